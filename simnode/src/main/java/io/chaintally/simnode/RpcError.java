@@ -1,0 +1,31 @@
+package io.chaintally.simnode;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** Becomes the error object of a JSON-RPC answer. */
+public final class RpcError extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final int code;
+
+  public RpcError(int code, String message) {
+    super(message, null, false, false);
+    this.code = code;
+  }
+
+  public static RpcError noSuchMethod(String method) {
+    return new RpcError(-32601, "the method " + method + " does not exist/is not available");
+  }
+
+  public static RpcError invalidArgument(String detail) {
+    return new RpcError(-32602, "invalid argument: " + detail);
+  }
+
+  public static RpcError server(String message) {
+    return new RpcError(-32000, message);
+  }
+
+  ObjectNode toJson() {
+    return Json.object().put("code", code).put("message", getMessage());
+  }
+}

@@ -1,0 +1,15 @@
+package io.chaintally.simnode;
+
+import java.time.Duration;
+
+/** The methods of one kind of node. */
+public interface RpcHandler {
+  /** The call's result as JSON, in bytes so that it can have been rendered beforehand. */
+  byte[] answer(RpcCall call);
+
+  /** The most calls that one batch may hold. */
+  int batchLimit();
+
+  /** How long each HTTP request waits before it is answered. */
+  Duration latency();
+}

@@ -1,0 +1,92 @@
+package io.chaintally.simnode.evm;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A seeded chain that knows its own balances. The same configuration and the same calls give the
+ * same bytes. Thread-safe: a reader sees a reorganisation whole or not at all.
+ */
+public final class EvmChain {
+  private final ChainConfig config;
+  private final Miner miner;
+  private final History history;
+  private final Block genesis;
+
+  /** A chain of just its genesis block. */
+  public EvmChain(ChainConfig config) {
+    this.config = config;
+    World world = new World(config);
+    miner = new Miner(config, world);
+    history = new History(world.state(), config.history());
+    genesis = Genesis.create(config, world);
+    history.append(genesis);
+  }
+
+  public ChainConfig config() {
+    return config;
+  }
+
+  public synchronized void mine(int blocks) {
+    for (int i = 0; i < blocks; i++) {
+      history.append(miner.mineOn(history.head()));
+    }
+  }
+
+  /** Orphans the newest {@code depth} blocks and mines others in their place. */
+  public synchronized void reorganise(int depth, int replacementLength) {
+    history.orphan(depth);
+    mine(replacementLength);
+  }
+
+  /** From now on blocks carry this clock's time, or their parent's if that is later. */
+  public synchronized void follow(Clock clock) {
+    miner.follow(clock);
+  }
+
+  public long height() {
+    return query(History::head).height();
+  }
+
+  /** The greatest height ever reached, from which the node counts finality. */
+  public long peakHeight() {
+    return query(History::peakHeight);
+  }
+
+  public Ledger head() {
+    return new Ledger(this, query(History::head));
+  }
+
+  /** The canonical block at this height. */
+  public Ledger at(long height) {
+    return ledger(query(blocks -> blocks.at(height)), height);
+  }
+
+  /** Any block, orphaned or not. */
+  public Ledger at(String hash) {
+    return ledger(query(blocks -> blocks.at(hash)), hash);
+  }
+
+  /** Every block ever mined at this height, oldest first. */
+  public List<String> hashesAt(long height) {
+    return query(blocks -> blocks.hashesAt(height));
+  }
+
+  /** The genesis file, as geth reads it. */
+  public String genesisJson() {
+    return Genesis.toJson(config, genesis).toPrettyString();
+  }
+
+  synchronized <T> T query(Function<History, T> question) {
+    return question.apply(history);
+  }
+
+  private Ledger ledger(Optional<Block> block, Object name) {
+    checkArgument(block.isPresent(), "There is no block %s", name);
+    return new Ledger(this, block.orElseThrow());
+  }
+}

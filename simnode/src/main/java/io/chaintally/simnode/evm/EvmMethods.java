@@ -1,0 +1,171 @@
+package io.chaintally.simnode.evm;
+
+import static io.chaintally.simnode.evm.Hex.quantity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import io.chaintally.simnode.Fault;
+import io.chaintally.simnode.Json;
+import io.chaintally.simnode.RpcCall;
+import io.chaintally.simnode.RpcError;
+import io.chaintally.simnode.RpcHandler;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON-RPC methods of the node. */
+final class EvmMethods implements RpcHandler {
+  private final EvmChain chain;
+  private final BlockAnswers answers;
+  private volatile NodeOptions options;
+
+  EvmMethods(EvmChain chain, BlockAnswers answers, NodeOptions options) {
+    this.chain = chain;
+    this.answers = answers;
+    this.options = options;
+  }
+
+  void setOptions(NodeOptions options) {
+    this.options = options;
+  }
+
+  @Override
+  public int batchLimit() {
+    return options.batchLimit();
+  }
+
+  @Override
+  public Duration latency() {
+    return options.latency();
+  }
+
+  @Override
+  public byte[] answer(RpcCall call) {
+    return switch (call.method()) {
+      case "eth_chainId" -> Json.bytes(quantity(chain.config().chainId()));
+      case "net_version" -> Json.bytes(String.valueOf(chain.config().chainId()));
+      case "eth_blockNumber" -> Json.bytes(quantity(chain.height()));
+      case "eth_getBlockByNumber", "eth_getBlockByHash" -> block(call);
+      case "eth_getBlockReceipts" -> receipts(call);
+      case "eth_getTransactionReceipt" -> Json.bytes(receipt(call));
+      case "debug_traceBlockByNumber", "debug_traceBlockByHash" -> traces(call);
+      case "eth_getBalance" -> Json.bytes(quantity(read(call, Slot::coins)));
+      case "eth_getCode" ->
+          Json.bytes(read(call, Slot::hasCode).signum() > 0 ? AccountChange.CODE : "0x");
+      case "eth_call" -> Json.bytes(callContract(call));
+      case "eth_getLogs" -> logs(call.param(0));
+      default -> throw RpcError.noSuchMethod(call.method());
+    };
+  }
+
+  private byte[] block(RpcCall call) {
+    Optional<Block> block = finder().find(call.param(0));
+    if (block.isEmpty() || call.fault() == Fault.NULL_RESULT) {
+      return Json.bytes(null);
+    }
+    boolean full = call.param(1).asBoolean();
+    return answers.get(
+        block.get(), full ? BlockAnswers.Answer.FULL_BLOCK : BlockAnswers.Answer.BLOCK_WITH_HASHES);
+  }
+
+  private byte[] receipts(RpcCall call) {
+    if (!options.blockReceipts()) {
+      throw RpcError.noSuchMethod(call.method());
+    }
+    Block block = finder().find(call.param(0)).orElse(null);
+    Fault fault = call.fault();
+    if (block == null || fault == Fault.NULL_RESULT) {
+      return Json.bytes(null);
+    } else if (fault == Fault.EMPTY_RECEIPTS) {
+      return Json.bytes(Json.array());
+    } else if (fault == Fault.SHORT_RECEIPTS) {
+      ArrayNode receipts = ReceiptJson.receipts(block);
+      receipts.remove(receipts.size() - 1);
+      return Json.bytes(receipts);
+    }
+    Block source = fault == Fault.RECEIPTS_OF_ANOTHER_BLOCK ? neighbourOf(block) : block;
+    return answers.get(source, BlockAnswers.Answer.RECEIPTS);
+  }
+
+  /** A rival at the same height if there is one, else the parent. */
+  private Block neighbourOf(Block block) {
+    String hash =
+        chain.hashesAt(block.height()).stream()
+            .filter(other -> !other.equals(block.hash()))
+            .findFirst()
+            .orElse(block.parentHash());
+    return chain.query(history -> history.at(hash)).orElse(block);
+  }
+
+  private @Nullable ObjectNode receipt(RpcCall call) {
+    String hash = hex(call.param(0), "{64}");
+    Block block = chain.query(history -> history.at(Transaction.heightOf(hash))).orElse(null);
+    if (block == null || call.fault() == Fault.NULL_RESULT) {
+      return null;
+    }
+    int index = Iterables.indexOf(block.transactions(), each -> each.hash().equals(hash));
+    return index < 0 ? null : ReceiptJson.receipt(block, index);
+  }
+
+  private byte[] traces(RpcCall call) {
+    if (!options.traces()) {
+      throw RpcError.noSuchMethod(call.method());
+    }
+    Block block =
+        finder()
+            .find(call.param(0))
+            .orElseThrow(() -> RpcError.server("block " + call.param(0).asText() + " not found"));
+    if (block.height() == 0) {
+      throw RpcError.server("genesis is not traceable");
+    }
+    finder().requireState(block.height() - 1);
+    JsonNode settings = call.param(1).path("tracerConfig");
+    if (!call.param(1).path("tracer").asText().equals("prestateTracer")
+        || !settings.path("diffMode").asBoolean()) {
+      throw RpcError.invalidArgument("only prestateTracer with diffMode is simulated");
+    }
+    return settings.path("disableCode").asBoolean()
+        ? answers.get(block, BlockAnswers.Answer.TRACES_WITHOUT_CODE)
+        : Json.bytes(TraceJson.stateDiffs(block, true));
+  }
+
+  private BigInteger read(RpcCall call, Function<String, Slot> slotOfAddress) {
+    return finder().state(call.param(1)).read(slotOfAddress.apply(hex(call.param(0), "{40}")));
+  }
+
+  private String callContract(RpcCall call) {
+    JsonNode message = call.param(0);
+    JsonNode input = message.path(message.hasNonNull("input") ? "input" : "data");
+    return ContractCalls.answer(
+        finder().state(call.param(1)),
+        hex(message.path("to"), "{40}"),
+        input.isTextual() ? hex(input, "*") : "0x");
+  }
+
+  private byte[] logs(JsonNode request) {
+    List<Block> blocks =
+        request.hasNonNull("blockHash")
+            ? List.of(finder().find(request).orElseThrow(() -> RpcError.server("unknown block")))
+            : finder().range(request.path("fromBlock"), request.path("toBlock"));
+    return answers.logs(blocks, LogFilter.of(request));
+  }
+
+  private BlockFinder finder() {
+    return new BlockFinder(chain, options);
+  }
+
+  /** The parameter in lower case, if it has as many digits as the regular quantifier says. */
+  private static String hex(JsonNode parameter, String digits) {
+    String text = parameter.asText().toLowerCase(Locale.ROOT);
+    if (!text.matches("0x[0-9a-f]" + digits)) {
+      throw RpcError.invalidArgument("malformed hex string " + parameter);
+    }
+    return text;
+  }
+}

@@ -1,0 +1,87 @@
+package io.chaintally.simnode.evm;
+
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The truth about one block and the state after it, which stays so when the block is orphaned.
+ *
+ * <p>A token id is {@code native}, a contract's address in lower case, or {@code contract:id} with
+ * a decimal id for ERC-1155. An ERC-721 balance is a count.
+ */
+public final class Ledger {
+  private final EvmChain chain;
+  private final Block block;
+
+  Ledger(EvmChain chain, Block block) {
+    this.chain = chain;
+    this.block = block;
+  }
+
+  public long height() {
+    return block.height();
+  }
+
+  public String hash() {
+    return block.hash();
+  }
+
+  public String parentHash() {
+    return block.parentHash();
+  }
+
+  public Instant time() {
+    return block.time();
+  }
+
+  public int transactionCount() {
+    return block.transactions().size();
+  }
+
+  public int logCount() {
+    return block.logs().size();
+  }
+
+  /** The block's token transfers in order, spam included. Coin payments are not among them. */
+  public List<Transfer> transfers() {
+    return block.transactions().stream()
+        .flatMap(transaction -> transaction.transfers().stream())
+        .toList();
+  }
+
+  /** The token contracts created up to and including this block. */
+  public List<Token> tokens() {
+    return block.tokens().values().asList();
+  }
+
+  public List<Token> tokens(TokenKind kind) {
+    return block.tokens().get(kind);
+  }
+
+  /** The contract behind a token id. */
+  public Optional<Token> token(String id) {
+    int colon = id.indexOf(':');
+    return block.token(colon < 0 ? id : id.substring(0, colon));
+  }
+
+  /** Token id to address to balance. Zero balances and the zero address are left out. */
+  public Map<String, Map<String, BigInteger>> balances() {
+    return chain.query(history -> history.stateAfter(block)).balances();
+  }
+
+  public BigInteger balance(String token, String address) {
+    return read(Slot.balance(token, address));
+  }
+
+  /** The sum of a token's balances. */
+  public BigInteger supply(String token) {
+    return read(Slot.supply(token));
+  }
+
+  BigInteger read(Slot slot) {
+    return chain.query(history -> history.read(block, slot));
+  }
+}

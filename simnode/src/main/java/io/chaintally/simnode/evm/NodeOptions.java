@@ -1,0 +1,57 @@
+package io.chaintally.simnode.evm;
+
+import java.time.Duration;
+import java.util.OptionalInt;
+
+/**
+ * What a node offers.
+ *
+ * @param stateHistory for how many blocks below the head it has the state
+ * @param finalityDepth how far the finalized block is below the highest one ever mined; empty if
+ *     the node knows no safe or finalized block
+ */
+public record NodeOptions(
+    boolean traces,
+    boolean blockReceipts,
+    int batchLimit,
+    long stateHistory,
+    OptionalInt finalityDepth,
+    Duration latency) {
+
+  /** An archive node with every method. */
+  public static NodeOptions defaults() {
+    return new NodeOptions(true, true, 1_000, Long.MAX_VALUE, OptionalInt.of(64), Duration.ZERO);
+  }
+
+  public NodeOptions withTraces(boolean traces) {
+    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+  }
+
+  public NodeOptions withBlockReceipts(boolean blockReceipts) {
+    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+  }
+
+  public NodeOptions withBatchLimit(int batchLimit) {
+    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+  }
+
+  public NodeOptions withStateHistory(long stateHistory) {
+    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+  }
+
+  public NodeOptions withFinalityDepth(int depth) {
+    return withFinality(OptionalInt.of(depth));
+  }
+
+  public NodeOptions withoutFinality() {
+    return withFinality(OptionalInt.empty());
+  }
+
+  public NodeOptions withLatency(Duration latency) {
+    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+  }
+
+  private NodeOptions withFinality(OptionalInt finalityDepth) {
+    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+  }
+}
