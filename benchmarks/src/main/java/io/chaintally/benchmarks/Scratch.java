@@ -1,0 +1,40 @@
+package io.chaintally.benchmarks;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** The folder that a benchmark works in. */
+final class Scratch {
+  private Scratch() {}
+
+  /** However the benchmark ends, its processes are stopped and the folder goes, unless kept. */
+  static Path create(boolean keep) throws IOException {
+    Path scratch = traversable(Files.createTempDirectory("chaintally-benchmark"));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch, keep)));
+    return scratch;
+  }
+
+  static Path folder(Path parent, String name) throws IOException {
+    return traversable(Files.createDirectory(parent.resolve(name)));
+  }
+
+  /** PostgreSQL may run as another user, who has to reach its own folder inside. */
+  private static Path traversable(Path folder) throws IOException {
+    return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
+  }
+
+  private static void cleanUp(Path scratch, boolean keep) {
+    ProcessHandle.current().children().forEach(Processes::stop);
+    try {
+      if (!keep) {
+        MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    } catch (IOException e) {
+      System.err.println("Could not remove " + scratch + ": " + e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Runs Chaintally and its peers against one simulated node, and compares them. */
+@NullMarked
+package io.chaintally.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
