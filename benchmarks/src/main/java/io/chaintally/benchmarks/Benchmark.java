@@ -71,7 +71,6 @@ public final class Benchmark implements Callable<Integer> {
     boolean failed = false;
     try (EvmNode node = EvmNode.start(chain)) {
       node.prerender(scratch.resolve("node"));
-      WarmUp.run(node, blocks);
       for (Contestant contestant : contestants()) {
         System.err.println("Running " + contestant.name());
         Path folder = Scratch.folder(scratch, contestant.name());
