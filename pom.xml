@@ -118,6 +118,13 @@
         <groupId>com.clickhouse</groupId>
         <artifactId>client-v2</artifactId>
         <version>0.11.2</version>
+        <exclusions>
+          <!-- Kafka brings the build that has every platform. -->
+          <exclusion>
+            <groupId>com.github.luben</groupId>
+            <artifactId>zstd-jni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>io.javalin</groupId>
@@ -260,7 +267,7 @@
             <properties>
               <configurationParameters>
                 jqwik.database =
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
                 junit.jupiter.execution.timeout.default = 5m
               </configurationParameters>
             </properties>
@@ -291,6 +298,9 @@
     </profile>
     <profile>
       <id>checks</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -308,11 +318,10 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone} -Xep:NullAway:ERROR</arg>
+                <arg>${errorprone}</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

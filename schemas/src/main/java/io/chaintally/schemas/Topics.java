@@ -1,0 +1,93 @@
+package io.chaintally.schemas;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** One network's topics on one Kafka cluster, and clients set up for them. */
+public record Topics(String network, int shards, String bootstrapServers, SchemaRegistry registry) {
+  /** The largest record, before compression: a block with its receipts, as binary. */
+  public static final int MAX_RECORD_BYTES = 64 << 20;
+
+  /** What the names of this network's topics, groups and transactions start with. */
+  public String prefix() {
+    return "chaintally." + network + ".";
+  }
+
+  public String name(Topic<?> topic) {
+    return prefix() + topic.suffix();
+  }
+
+  public List<TopicPartition> partitions(Topic<?> topic) {
+    return IntStream.range(0, topic.layout() == Topic.Layout.SHARDED ? shards : 1)
+        .mapToObj(partition -> new TopicPartition(name(topic), partition))
+        .toList();
+  }
+
+  public <T extends SpecificRecord> AvroSerde<T> serde(Topic<T> topic) {
+    return new AvroSerde<>(registry, name(topic) + "-value", topic.type());
+  }
+
+  public Admin admin() {
+    return Admin.create(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers));
+  }
+
+  /** Settings that every producer of these topics needs. */
+  public static Map<String, Object> producerSettings() {
+    return Map.of(
+        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+        MAX_RECORD_BYTES,
+        ProducerConfig.BUFFER_MEMORY_CONFIG,
+        2L * MAX_RECORD_BYTES,
+        ProducerConfig.BATCH_SIZE_CONFIG,
+        256 << 10,
+        ProducerConfig.COMPRESSION_TYPE_CONFIG,
+        "lz4");
+  }
+
+  public KafkaProducer<String, byte[]> producer(Map<String, Object> extraSettings) {
+    Map<String, Object> settings = new HashMap<>(producerSettings());
+    settings.put(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+    settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+    settings.putAll(extraSettings);
+    return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
+  }
+
+  /** Closes without waiting out a fetch that is in flight. */
+  public static void closeNow(KafkaConsumer<?, ?> consumer) {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  /** A consumer of committed records that belongs to no group and must be told where to start. */
+  public KafkaConsumer<byte[], byte[]> consumer() {
+    return new KafkaConsumer<>(
+        Map.of(
+            ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
+            bootstrapServers,
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+            "read_committed",
+            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+            "none",
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+            20_000,
+            ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+            2 << 20,
+            ConsumerConfig.RECEIVE_BUFFER_CONFIG,
+            -1),
+        new ByteArrayDeserializer(),
+        new ByteArrayDeserializer());
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.schemas;
+
+import org.jspecify.annotations.NullMarked;
