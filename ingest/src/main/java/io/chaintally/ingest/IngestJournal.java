@@ -1,0 +1,151 @@
+package io.chaintally.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.chaintally.avro.BlockLink;
+import io.chaintally.avro.Frame;
+import io.chaintally.avro.IngestState;
+import io.chaintally.schemas.AvroSerde;
+import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.Topic;
+import io.chaintally.schemas.Topics;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Writes frames and the state to resume from in one Kafka transaction, and reads that state. */
+final class IngestJournal implements AutoCloseable {
+  private static final String STATE_KEY = "state";
+  private static final int RECORD_OVERHEAD = 1024;
+
+  private final Topics topics;
+  private final KafkaProducer<String, byte[]> producer;
+  private final AvroSerde<Frame> frameSerde;
+  private final AvroSerde<IngestState> stateSerde;
+  private final AvroSerde<BlockLink> linkSerde;
+  private final Map<Long, String> links = new HashMap<>();
+  private @Nullable IngestState state;
+
+  static IngestJournal open(Topics topics) {
+    IngestJournal journal = new IngestJournal(topics);
+    // First, so that a transaction left open by a crash is settled before its state is read.
+    journal.producer.initTransactions();
+    journal.state = journal.read(Topic.INGEST_STATE).get(STATE_KEY);
+    for (BlockLink link : journal.read(Topic.INGEST_LINKS).values()) {
+      journal.links.put(link.getHeight(), link.getHash());
+    }
+    return journal;
+  }
+
+  private IngestJournal(Topics topics) {
+    this.topics = topics;
+    producer =
+        topics.producer(
+            Map.of(
+                ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                topics.prefix() + "ingest",
+                ProducerConfig.LINGER_MS_CONFIG,
+                20));
+    frameSerde = topics.serde(Topic.RAW_BLOCKS);
+    stateSerde = topics.serde(Topic.INGEST_STATE);
+    linkSerde = topics.serde(Topic.INGEST_LINKS);
+  }
+
+  @Nullable IngestState state() {
+    return state;
+  }
+
+  /** Block hashes by height. */
+  Map<Long, String> links() {
+    return links;
+  }
+
+  /** Returns the size of the frames in bytes. */
+  long append(List<Frame> frames, IngestState newState, Map<Long, String> newLinks) {
+    producer.beginTransaction();
+    long bytes = 0;
+    for (Frame frame : frames) {
+      byte[] value = encode(frame);
+      bytes += value.length;
+      send(Topic.RAW_BLOCKS, Long.toString(frame.getHeader().getHeight()), value);
+    }
+    send(Topic.INGEST_STATE, STATE_KEY, stateSerde.encode(newState));
+    for (long height : Sets.difference(links.keySet(), newLinks.keySet()).immutableCopy()) {
+      send(Topic.INGEST_LINKS, Long.toString(height), null);
+      links.remove(height);
+    }
+    newLinks.forEach(
+        (height, hash) -> {
+          if (!hash.equals(links.put(height, hash))) {
+            send(
+                Topic.INGEST_LINKS,
+                height.toString(),
+                linkSerde.encode(new BlockLink(height, hash)));
+          }
+        });
+    producer.commitTransaction();
+    state = newState;
+    return bytes;
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ofSeconds(2));
+  }
+
+  private byte[] encode(Frame frame) {
+    byte[] value = frameSerde.encode(frame);
+    if (value.length > Topics.MAX_RECORD_BYTES - RECORD_OVERHEAD) {
+      long height = frame.getHeader().getHeight();
+      throw new Failure(
+          "Block %d takes %d MiB, over the limit of %d"
+              .formatted(height, value.length >> 20, Topics.MAX_RECORD_BYTES >> 20),
+          "Index into a new --data folder with --from " + (height + 1));
+    }
+    return value;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
+  private void send(Topic<?> topic, String key, byte @Nullable [] value) {
+    producer.send(new ProducerRecord<>(topics.name(topic), key, value));
+  }
+
+  private <T extends SpecificRecord> Map<String, T> read(Topic<T> topic) {
+    Map<String, byte[]> latest = new HashMap<>();
+    try (KafkaConsumer<byte[], byte[]> consumer = topics.consumer();
+        Admin admin = topics.admin()) {
+      TopicPartition partition = topics.partitions(topic).get(0);
+      consumer.assign(List.of(partition));
+      consumer.seekToBeginning(List.of(partition));
+      // The consumer's own end offset would stop short of a commit whose marker is on its way.
+      long end =
+          admin
+              .listOffsets(Map.of(partition, OffsetSpec.latest()))
+              .partitionResult(partition)
+              .toCompletionStage()
+              .toCompletableFuture()
+              .join()
+              .offset();
+      while (consumer.position(partition) < end) {
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
+          latest.compute(new String(record.key(), UTF_8), (key, earlier) -> record.value());
+        }
+      }
+      Topics.closeNow(consumer);
+    }
+    return Map.copyOf(Maps.transformValues(latest, topics.serde(topic)::decode));
+  }
+}

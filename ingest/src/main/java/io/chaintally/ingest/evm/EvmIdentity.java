@@ -1,0 +1,139 @@
+package io.chaintally.ingest.evm;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import io.chaintally.ingest.NodeException;
+import io.chaintally.schemas.Failure;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What an EVM network's index is fixed to at its first block, and checked against on resuming. */
+record EvmIdentity(Map<String, String> settings) {
+  private static final Logger LOG = LoggerFactory.getLogger(EvmIdentity.class);
+  private static final String NEW_FOLDER = "index into a new --data folder";
+
+  private static final String CHAIN_ID = "chainId";
+  private static final String BLOCK_0 = "block0";
+  private static final String DIFFS = "stateDiffs";
+  private static final String GENESIS = "genesis";
+  private static final String WRAPPED_COINS = "wrappedCoins";
+
+  static EvmIdentity establish(
+      EvmNode node,
+      long chainId,
+      long startHeight,
+      @Nullable Genesis genesis,
+      Set<String> wrappedCoins,
+      Map<String, String> stored) {
+    Map<String, String> offered = new HashMap<>();
+    offered.put(CHAIN_ID, Long.toString(chainId));
+    EvmNode.Header first = node.headers("0x0").get(0).result();
+    if (first != null) {
+      offered.put(BLOCK_0, first.hash());
+    }
+    if (!wrappedCoins.isEmpty()) {
+      offered.put(WRAPPED_COINS, String.join(",", new TreeSet<>(wrappedCoins)));
+    }
+    if (genesis != null) {
+      if (startHeight != 0) {
+        throw new Failure(
+            "--genesis gives the balances at block 0, and indexing starts at " + startHeight,
+            "Leave out --genesis or --from");
+      }
+      genesis.check(node.rpc(), chainId);
+      offered.put(GENESIS, genesis.fingerprint());
+    }
+    if (!stored.isEmpty()) {
+      return resume(node, offered, stored);
+    }
+    String problem = whyNoDiffs(node, startHeight);
+    offered.put(DIFFS, Boolean.toString(problem == null));
+    if (problem != null) {
+      LOG.warn(
+          "The node gives no state diffs for the start block: {}. The native coin gets no rich list"
+              + " or history, and single balances are asked of the node. An archive node with the"
+              + " debug API gives them.",
+          problem);
+    }
+    return new EvmIdentity(offered);
+  }
+
+  boolean hasDiffs() {
+    return Boolean.parseBoolean(settings.get(DIFFS));
+  }
+
+  boolean fromGenesis() {
+    return settings.containsKey(GENESIS);
+  }
+
+  Set<String> wrappedCoins() {
+    return ImmutableSet.copyOf(Splitter.on(',').split(settings.getOrDefault(WRAPPED_COINS, "")));
+  }
+
+  private static EvmIdentity resume(
+      EvmNode node, Map<String, String> offered, Map<String, String> stored) {
+    Predicate<String> differs =
+        key -> offered.containsKey(key) && !offered.get(key).equals(stored.get(key));
+    String otherChain = "Pass a node of the stored chain, or " + NEW_FOLDER;
+    if (differs.test(CHAIN_ID)) {
+      throw new Failure(
+          "The node serves chain %s, and this network was indexed from chain %s"
+              .formatted(offered.get(CHAIN_ID), stored.get(CHAIN_ID)),
+          otherChain);
+    }
+    if (stored.containsKey(BLOCK_0) && differs.test(BLOCK_0)) {
+      throw new Failure(
+          "The node serves another chain: its block 0 is not the one that was indexed", otherChain);
+    }
+    if (differs.test(GENESIS)) {
+      throw new Failure(
+          "This network was not indexed with this genesis file",
+          "Leave out --genesis to resume, or " + NEW_FOLDER);
+    }
+    if (differs.test(WRAPPED_COINS)) {
+      throw new Failure(
+          "This network was not indexed with these wrapped coins",
+          "Leave out --wrapped-coin to resume, or " + NEW_FOLDER);
+    }
+    EvmIdentity identity = new EvmIdentity(stored);
+    if (!identity.hasDiffs()) {
+      LOG.warn(
+          "This network is indexed without state diffs. The native coin has no rich list or"
+              + " history, and single balances are asked of the node.");
+      return identity;
+    }
+    String problem = whyNoDiffs(node, Long.MAX_VALUE);
+    if (problem != null) {
+      throw new Failure(
+          "This network is indexed with state diffs, and the node gives none: " + problem,
+          "Pass a node with the debug API, or " + NEW_FOLDER);
+    }
+    return identity;
+  }
+
+  private static @Nullable String whyNoDiffs(EvmNode node, long height) {
+    Retry retry =
+        Retry.of(
+            "probe",
+            RetryConfig.custom()
+                .maxAttempts(5)
+                .waitDuration(Duration.ofMillis(100))
+                .retryExceptions(NodeException.class)
+                .build());
+    return retry.executeSupplier(
+        () -> {
+          long probed = Math.min(Math.max(height, 1), node.header("latest").height());
+          String hash = node.header(EvmNode.quantity(probed)).hash();
+          return NativeBalances.whyUnavailable(node.rpc(), probed, hash);
+        });
+  }
+}

@@ -1,0 +1,66 @@
+package io.chaintally.ingest.rpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import com.google.common.net.InetAddresses;
+import io.chaintally.schemas.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import okhttp3.Credentials;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+
+/** One node's URL. It may hold a key, so only its host and port are ever shown. */
+public final class Provider {
+  private final HttpUrl url;
+
+  public Provider(String text) {
+    HttpUrl parsed = HttpUrl.parse(text);
+    if (parsed == null) {
+      throw new Failure(
+          "The node's URL is not an HTTP or HTTPS address",
+          "Pass --rpc in the form http://localhost:8545");
+    }
+    url = parsed;
+  }
+
+  public boolean isLocal() {
+    String host = url.host();
+    return host.equals("localhost")
+        || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
+  }
+
+  Request.Builder request() {
+    Request.Builder request = new Request.Builder().url(url);
+    if (!url.username().isEmpty() || !url.password().isEmpty()) {
+      request.header("Authorization", Credentials.basic(url.username(), url.password(), UTF_8));
+    }
+    if (isLocal()) {
+      // Compressing would cost both sides more than it saves.
+      request.header("Accept-Encoding", "identity");
+    }
+    return request;
+  }
+
+  /** Providers echo the key in some errors. */
+  String hideSecrets(String text) {
+    List<String> secrets = new ArrayList<>(url.pathSegments());
+    for (int i = 0; i < url.querySize(); i++) {
+      secrets.add(Strings.nullToEmpty(url.queryParameterValue(i)));
+    }
+    secrets.add(url.password());
+    String hidden = text;
+    for (String secret : secrets) {
+      if (secret.length() >= 6) {
+        hidden = hidden.replace(secret, "***");
+      }
+    }
+    return hidden;
+  }
+
+  @Override
+  public String toString() {
+    return url.host() + ":" + url.port();
+  }
+}

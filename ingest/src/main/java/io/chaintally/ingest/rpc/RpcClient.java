@@ -1,0 +1,143 @@
+package io.chaintally.ingest.rpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import io.chaintally.ingest.NodeException;
+import io.github.resilience4j.core.IntervalFunction;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON-RPC in batches. It asks again for what a busy node left unanswered, turns to the next
+ * provider after a failure, and shrinks its batches to what the node accepts.
+ */
+public final class RpcClient implements AutoCloseable {
+  private static final IntervalFunction BACKOFF =
+      IntervalFunction.ofExponentialRandomBackoff(Duration.ofMillis(50), 2);
+
+  private final List<Provider> providers;
+  private final @Nullable RateLimiter rateLimiter;
+  private final RpcTransport transport = new RpcTransport();
+  private final AtomicInteger current = new AtomicInteger();
+  private final AtomicInteger maxBatch = new AtomicInteger(100);
+  private final Retry retry =
+      Retry.of(
+          "rpc",
+          RetryConfig.custom()
+              .maxAttempts(6)
+              .retryExceptions(BusyException.class)
+              .intervalBiFunction(
+                  (attempt, outcome) ->
+                      Math.max(
+                          BACKOFF.apply(attempt),
+                          ((BusyException) outcome.getLeft()).retryAfter().toMillis()))
+              .build());
+
+  /**
+   * Connects to no provider until the first call.
+   *
+   * @param callsPerSecond counts each call in a batch; null for no limit
+   */
+  public RpcClient(List<Provider> providers, @Nullable Integer callsPerSecond) {
+    this.providers = providers;
+    if (callsPerSecond == null) {
+      rateLimiter = null;
+    } else {
+      maxBatch.accumulateAndGet(callsPerSecond, Math::min);
+      rateLimiter =
+          RateLimiter.of(
+              "rpc",
+              RateLimiterConfig.custom()
+                  .limitForPeriod(callsPerSecond)
+                  .limitRefreshPeriod(Duration.ofSeconds(1))
+                  .timeoutDuration(Duration.ofHours(1))
+                  .build());
+    }
+  }
+
+  public List<Provider> providers() {
+    return providers;
+  }
+
+  public Answer<JsonNode> call(String method, Object... params) {
+    return send(List.of(Call.of(method, params)), ResultReader.TREE).get(0);
+  }
+
+  /** One answer for each call, in the calls' order. */
+  public <T> List<Answer<T>> send(List<Call> calls, ResultReader<T> reader) {
+    Map<Integer, Call> open = new LinkedHashMap<>();
+    calls.forEach(call -> open.put(open.size(), call));
+    Map<Integer, Answer<T>> answers = new TreeMap<>();
+    while (!open.isEmpty()) {
+      retry.executeRunnable(() -> sendSome(open, reader, answers));
+    }
+    return List.copyOf(answers.values());
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+
+  /** Moves at least one call from open to answered, or shrinks the batch, or throws. */
+  private <T> void sendSome(
+      Map<Integer, Call> open, ResultReader<T> reader, Map<Integer, Answer<T>> answers) {
+    Map<Integer, Call> batch =
+        ImmutableMap.copyOf(Iterables.limit(open.entrySet(), maxBatch.get()));
+    if (Thread.currentThread().isInterrupted()
+        || (rateLimiter != null && !rateLimiter.acquirePermission(batch.size()))) {
+      throw new NodeException("interrupted");
+    }
+    int index = current.get();
+    Provider provider = providers.get(index);
+    try {
+      Map<Integer, Answer<T>> received = transport.exchange(provider, batch, reader);
+      Map<Integer, Answer<T>> settled = settle(provider, batch.keySet(), received);
+      answers.putAll(settled);
+      open.keySet().removeAll(settled.keySet());
+    } catch (NodeException e) {
+      current.compareAndSet(index, (index + 1) % providers.size());
+      throw e;
+    }
+  }
+
+  private <T> Map<Integer, Answer<T>> settle(
+      Provider provider, Set<Integer> ids, Map<Integer, Answer<T>> received) {
+    Map<Integer, Answer<T>> settled = new HashMap<>();
+    boolean shrunk = false;
+    RpcError trouble = null;
+    for (Map.Entry<Integer, Answer<T>> entry : received.entrySet()) {
+      int id = entry.getKey();
+      RpcError error = entry.getValue().error();
+      boolean aboutRequest = id == RpcTransport.NO_ID;
+      if (error == null) {
+        settled.put(id, entry.getValue());
+      } else if (ids.size() > 1 && (error.isTooLarge() || (aboutRequest && !error.isBusy()))) {
+        maxBatch.accumulateAndGet(ids.size() / 2, Math::min);
+        shrunk = true;
+      } else if (error.isBusy()) {
+        trouble = error;
+      } else {
+        settled.put(aboutRequest ? ids.iterator().next() : id, entry.getValue());
+      }
+    }
+    settled.keySet().retainAll(ids);
+    if (settled.isEmpty() && !shrunk) {
+      throw new BusyException(
+          provider + (trouble == null ? " left a call unanswered" : " is busy: " + trouble));
+    }
+    return settled;
+  }
+}

@@ -1,0 +1,73 @@
+package io.chaintally.ingest.rpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A JSON-RPC error object. */
+public record RpcError(int code, String message) {
+  private static final int METHOD_NOT_FOUND = -32601;
+  private static final int INVALID_PARAMS = -32602;
+  private static final int REPLY_TOO_LARGE = -32003;
+  private static final int PRUNED_HISTORY = 4444;
+  private static final Set<Integer> BUSY_CODES =
+      Set.of(429, -32002, -32005, -32007, -32009, -32012, -32016, -32055);
+  private static final Pattern BUSY =
+      words("rate.?limit|too many requests|timeout|timed out|capacity|quota|try again|overloaded");
+  private static final Pattern TOO_LARGE = words("batch|too (large|big)");
+  private static final Pattern UNSUPPORTED =
+      words("method.*(not (found|exist|available|allowed|supported)|disabled)|unsupported method");
+  private static final Pattern MISSING_STATE =
+      words("missing trie node|historical state|state.*(not available|unavailable|pruned)");
+  private static final Pattern REVERTED = words("revert");
+
+  static RpcError of(JsonNode error, Provider provider) {
+    String message = error.isTextual() ? error.asText() : error.path("message").asText();
+    return new RpcError(error.path("code").asInt(), printable(provider.hideSecrets(message)));
+  }
+
+  /** Text from a node, made safe and short enough for one line of a log. */
+  public static String printable(String text) {
+    String line = CharMatcher.javaIsoControl().collapseFrom(text, ' ').strip();
+    return line.length() > 200 ? line.substring(0, 200) + "..." : line;
+  }
+
+  boolean isTooLarge() {
+    return !isRevert() && (code == REPLY_TOO_LARGE || says(TOO_LARGE));
+  }
+
+  boolean isBusy() {
+    return !isRevert() && (BUSY_CODES.contains(code) || says(BUSY));
+  }
+
+  public boolean isUnsupported() {
+    return code == METHOD_NOT_FOUND || says(UNSUPPORTED);
+  }
+
+  public boolean isInvalidParams() {
+    return code == INVALID_PARAMS;
+  }
+
+  public boolean isPruned() {
+    return code == PRUNED_HISTORY || says(MISSING_STATE);
+  }
+
+  @Override
+  public String toString() {
+    return message + " (" + code + ")";
+  }
+
+  /** A contract writes its own revert message, and must not pass for a busy node. */
+  private boolean isRevert() {
+    return code == 3 || says(REVERTED);
+  }
+
+  private boolean says(Pattern pattern) {
+    return pattern.matcher(message).find();
+  }
+
+  private static Pattern words(String regex) {
+    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
+  }
+}

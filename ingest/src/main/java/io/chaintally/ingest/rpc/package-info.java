@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.ingest.rpc;
+
+import org.jspecify.annotations.NullMarked;
