@@ -1,0 +1,101 @@
+package io.chaintally.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import io.chaintally.avro.Block;
+import io.chaintally.avro.Frame;
+import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.Token;
+import io.chaintally.avro.Transaction;
+import io.chaintally.avro.Transfer;
+import io.chaintally.schemas.Amounts;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The facts of one block and its balance updates, in terms that every chain family shares. */
+public final class DecodedBlock {
+  private final Block block = new Block();
+  private final List<Transaction> transactions = new ArrayList<>();
+  private final List<Transfer> transfers = new ArrayList<>();
+  private final Map<String, TokenActivity> tokens = new LinkedHashMap<>();
+  private final Set<String> addresses = new HashSet<>();
+
+  DecodedBlock(Frame frame) {
+    FrameHeader header = frame.getHeader();
+    block.setEpoch(header.getEpoch());
+    block.setSequence(header.getSequence());
+    block.setHeight(header.getHeight());
+    block.setHash(header.getHash());
+    block.setParentHash(requireNonNull(frame.getParentHash()));
+    block.setTime(requireNonNull(frame.getTime()));
+  }
+
+  /** For the decoder to add what its family knows of a block. */
+  public Block block() {
+    return block;
+  }
+
+  public void add(Transaction transaction) {
+    transactions.add(transaction);
+    block.setTransactions(transactions.size());
+    see(transaction.getFrom());
+    see(transaction.getTo());
+    see(transaction.getCreatedContract());
+  }
+
+  /** The description is asked for once a block. */
+  public TokenActivity token(String id, Supplier<Token> description) {
+    return tokens.computeIfAbsent(id, key -> new TokenActivity(description.get()));
+  }
+
+  /** Lists a transfer, and returns it for details to be added. It moves no balance by itself. */
+  public Transfer transfer(
+      TokenActivity token, String txHash, String from, String to, BigInteger amount) {
+    token.countTransfer(amount);
+    Transfer transfer = new Transfer();
+    transfer.setEpoch(block.getEpoch());
+    transfer.setSequence(block.getSequence());
+    transfer.setHeight(block.getHeight());
+    transfer.setTime(block.getTime());
+    transfer.setPosition(transfers.size());
+    transfer.setTxHash(txHash);
+    transfer.setToken(token.id());
+    transfer.setFrom(from);
+    transfer.setTo(to);
+    transfer.setAmount(requireNonNull(Amounts.toText(amount)));
+    transfers.add(transfer);
+    return transfer;
+  }
+
+  List<Transaction> transactions() {
+    return transactions;
+  }
+
+  List<Transfer> transfers() {
+    return transfers;
+  }
+
+  Collection<TokenActivity> tokens() {
+    return tokens.values();
+  }
+
+  /** The parties to its transactions and every address whose balance it updates. */
+  Set<String> addresses() {
+    tokens.values().forEach(token -> addresses.addAll(token.addresses()));
+    return addresses;
+  }
+
+  private void see(@Nullable String address) {
+    if (address != null) {
+      addresses.add(address);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.chaintally.topology;
+
+import io.chaintally.avro.Token;
+import io.chaintally.avro.TokenUpdates;
+import io.chaintally.avro.Update;
+import io.chaintally.schemas.Amounts;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one block does to one token, folded in order into one update for each address. */
+public final class TokenActivity {
+  private static final class Folded {
+    BigInteger amount = BigInteger.ZERO;
+    boolean sets;
+    @Nullable BigInteger before;
+  }
+
+  private final Token token;
+  private final Map<String, Folded> updates = new LinkedHashMap<>();
+  private int transfers;
+  private BigInteger volume = BigInteger.ZERO;
+
+  TokenActivity(Token token) {
+    this.token = token;
+  }
+
+  public void add(String address, BigInteger delta) {
+    Folded update = updates.computeIfAbsent(address, key -> new Folded());
+    update.amount = update.amount.add(delta);
+  }
+
+  /**
+   * Gives the balance as the node has it.
+   *
+   * @param before the balance just before this update, if the node showed it
+   */
+  public void set(String address, @Nullable BigInteger before, BigInteger after) {
+    Folded update = updates.computeIfAbsent(address, key -> new Folded());
+    if (!update.sets && before != null) {
+      update.before = before.subtract(update.amount);
+    }
+    update.sets = true;
+    update.amount = after;
+  }
+
+  String id() {
+    return token.getId();
+  }
+
+  Set<String> addresses() {
+    return updates.keySet();
+  }
+
+  void countTransfer(BigInteger amount) {
+    transfers++;
+    volume = volume.add(amount);
+  }
+
+  TokenUpdates toUpdates() {
+    List<Update> list = new ArrayList<>(updates.size());
+    updates.forEach(
+        (address, update) -> {
+          ByteBuffer before = update.before == null ? null : Amounts.toBytes(update.before);
+          list.add(new Update(address, Amounts.toBytes(update.amount), update.sets, before));
+        });
+    return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list);
+  }
+}

@@ -1,0 +1,154 @@
+package io.chaintally.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.FrameKind;
+import io.chaintally.schemas.Failure;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+
+/** A state store that can undo the writes of any block that is not final yet, newest first. */
+final class UndoableStore {
+  private static final String SEQUENCE = "#";
+
+  /** A value with the sequence of the frame that wrote it. */
+  static final class Entry {
+    private final byte[] stored;
+
+    private Entry(byte[] stored) {
+      this.stored = stored;
+    }
+
+    long sequence() {
+      return Longs.fromByteArray(stored);
+    }
+
+    byte[] value() {
+      return Arrays.copyOfRange(stored, Long.BYTES, stored.length);
+    }
+  }
+
+  /** A write that was undone. A key that the block had added has nothing restored. */
+  record Undone(String key, Entry replaced, @Nullable Entry restored) {}
+
+  record Undo(List<Undone> writes, ListMultimap<String, byte[]> notes) {}
+
+  private final KeyValueStore<String, byte[]> state;
+  private final Journal journal;
+  private long sequence;
+  private long height;
+  private boolean undoable;
+
+  static List<StoreBuilder<?>> builders(String name) {
+    return List.of(builder(name).withCachingEnabled(), builder(name + "-journal"));
+  }
+
+  static UndoableStore open(ProcessorContext<?, ?> context, String name) {
+    return new UndoableStore(
+        context.getStateStore(name), new Journal(context.getStateStore(name + "-journal")));
+  }
+
+  private UndoableStore(KeyValueStore<String, byte[]> state, Journal journal) {
+    this.state = state;
+    this.journal = journal;
+  }
+
+  /**
+   * @param part above 0 if this continues the frame that was begun last
+   */
+  void begin(FrameHeader header, int part) {
+    sequence = header.getSequence();
+    height = header.getHeight();
+    undoable = header.getKind() == FrameKind.APPLY && height > header.getFinalHeight();
+    byte[] last = state.get(SEQUENCE);
+    long expected = (last == null ? 0 : Longs.fromByteArray(last)) + (part == 0 ? 1 : 0);
+    if (sequence != expected) {
+      throw new Failure(
+          "The stream has frame %d where %d should be".formatted(sequence, expected),
+          "Its topics have lost records: index into a new --data folder");
+    }
+    state.put(SEQUENCE, Longs.toByteArray(sequence));
+    journal.dropThrough(header.getFinalHeight());
+    journal.begin(height, part);
+  }
+
+  void end() {
+    journal.flush();
+  }
+
+  boolean isUndoable() {
+    return undoable;
+  }
+
+  @Nullable Entry get(String key) {
+    byte[] stored = state.get(key);
+    return stored == null ? null : new Entry(stored);
+  }
+
+  /**
+   * @param previous what {@link #get} gave, which spares a second read
+   */
+  void put(String key, @Nullable Entry previous, byte[] value) {
+    if (undoable) {
+      journal.add(new Journal.Line(false, key, previous == null ? null : previous.stored));
+    }
+    write(key, value);
+  }
+
+  /** Keeps a value only to hand it back if the block is reverted. */
+  void note(String name, byte[] value) {
+    if (undoable) {
+      journal.add(new Journal.Line(true, name, value));
+    }
+  }
+
+  Undo revert() {
+    List<Journal.Line> lines = journal.remove(height);
+    Undo undo = new Undo(new ArrayList<>(), ArrayListMultimap.create());
+    for (Journal.Line line : lines) {
+      if (line.isNote()) {
+        undo.notes().put(line.key(), requireNonNull(line.value()));
+      }
+    }
+    for (Journal.Line line : Lists.reverse(lines)) {
+      if (!line.isNote()) {
+        undo.writes().add(restore(line.key(), line.value()));
+      }
+    }
+    return undo;
+  }
+
+  private Undone restore(String key, byte @Nullable [] earlier) {
+    Entry replaced = requireNonNull(get(key));
+    if (earlier == null) {
+      state.delete(key);
+      return new Undone(key, replaced, null);
+    }
+    return new Undone(key, replaced, write(key, new Entry(earlier).value()));
+  }
+
+  private Entry write(String key, byte[] value) {
+    byte[] stored =
+        ByteBuffer.allocate(Long.BYTES + value.length).putLong(sequence).put(value).array();
+    state.put(key, stored);
+    return new Entry(stored);
+  }
+
+  private static StoreBuilder<KeyValueStore<String, byte[]>> builder(String name) {
+    return Stores.keyValueStoreBuilder(
+        Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray());
+  }
+}

@@ -1,0 +1,135 @@
+package io.chaintally.topology.evm;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.chaintally.avro.Block;
+import io.chaintally.avro.Coverage;
+import io.chaintally.avro.EvmBalance;
+import io.chaintally.avro.EvmBlock;
+import io.chaintally.avro.EvmLog;
+import io.chaintally.avro.EvmNativeBalances;
+import io.chaintally.avro.EvmReceipt;
+import io.chaintally.avro.EvmTransaction;
+import io.chaintally.avro.EvmWithdrawal;
+import io.chaintally.avro.Frame;
+import io.chaintally.avro.Log;
+import io.chaintally.avro.Token;
+import io.chaintally.avro.Transaction;
+import io.chaintally.chains.ChainFormat;
+import io.chaintally.chains.evm.EvmNetwork;
+import io.chaintally.chains.evm.Hex;
+import io.chaintally.chains.evm.TokenMoves;
+import io.chaintally.schemas.Amounts;
+import io.chaintally.topology.BlockDecoder;
+import io.chaintally.topology.DecodedBlock;
+import io.chaintally.topology.TokenActivity;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an EVM block: its transactions and logs, its token transfers and its native balances. */
+public final class EvmDecoder implements BlockDecoder {
+  private static final BigInteger GWEI = BigInteger.TEN.pow(9);
+  private static final ByteBuffer NO_INPUT = ByteBuffer.allocate(0);
+
+  @Override
+  public void decode(Frame frame, Memory memory, DecodedBlock into) {
+    EvmBlock evm = requireNonNull(frame.getEvm());
+    Block block = into.block();
+    block.setProducer(Hex.ofNullable(evm.getMiner()));
+    block.setGasUsed(Long.toString(evm.getGasUsed()));
+    block.setGasLimit(text(evm.getGasLimit()));
+    block.setBaseFee(text(evm.getBaseFeePerGas()));
+    EvmTokens tokens = new EvmTokens(evm, memory, into);
+    for (EvmTransaction source : evm.getTransactions()) {
+      Transaction transaction = transaction(source);
+      into.add(transaction);
+      if (transaction.getCreatedContract() != null) {
+        tokens.rememberCreation(transaction.getCreatedContract());
+      }
+      TokenMoves moves = TokenMoves.of(source.getReceipt().getLogs());
+      block.setMalformedLogs(block.getMalformedLogs() + moves.malformed());
+      moves.moves().forEach(move -> tokens.apply(move, transaction.getHash()));
+    }
+    applyNative(evm, into);
+  }
+
+  private static void applyNative(EvmBlock evm, DecodedBlock into) {
+    EvmNetwork network = EvmNetwork.of(evm.getChainId());
+    EvmNativeBalances balances = evm.getNativeBalances();
+    TokenActivity coin = into.token(ChainFormat.NATIVE, () -> describeCoin(network, balances));
+    if (balances == null) {
+      return;
+    }
+    balances.getTraced().forEach(balance -> set(coin, balance));
+    if (network.withdrawalsPayCoin()) {
+      for (EvmWithdrawal withdrawal : evm.getWithdrawals()) {
+        coin.add(
+            Hex.of(withdrawal.getAddress()),
+            Amounts.unsigned(withdrawal.getAmount()).multiply(GWEI));
+      }
+    }
+    balances.getReadings().forEach(balance -> set(coin, balance));
+  }
+
+  private static void set(TokenActivity coin, EvmBalance balance) {
+    coin.set(
+        Hex.of(balance.getAddress()),
+        balance.getBefore() == null ? null : Amounts.unsigned(balance.getBefore()),
+        Amounts.unsigned(balance.getAfter()));
+  }
+
+  private static Token describeCoin(EvmNetwork network, @Nullable EvmNativeBalances balances) {
+    Token token = new Token();
+    token.setId(ChainFormat.NATIVE);
+    token.setStandard(ChainFormat.NATIVE);
+    token.setName(network.coinName());
+    token.setSymbol(network.coinSymbol());
+    token.setDecimals(18);
+    token.setHasBalances(balances != null);
+    token.setCoverage(
+        balances != null && balances.getFromGenesis() ? Coverage.complete : Coverage.partial);
+    if (balances == null) {
+      token.setCoverageReason(
+          "The node gives no state diffs, and receipts alone do not explain native balances.");
+    } else if (!balances.getFromGenesis()) {
+      token.setCoverageReason(
+          "Accounts that have not changed since the start height are not known. Indexing from"
+              + " block 0 with --genesis covers them.");
+    }
+    return token;
+  }
+
+  private static Transaction transaction(EvmTransaction source) {
+    EvmReceipt receipt = source.getReceipt();
+    List<Log> logs = new ArrayList<>(receipt.getLogs().size());
+    for (EvmLog log : receipt.getLogs()) {
+      logs.add(
+          new Log(log.getLogIndex(), Hex.of(log.getAddress()), log.getTopics(), log.getData()));
+    }
+    // A receipt names the address of a failed creation too.
+    boolean created = source.getTo() == null && !Boolean.FALSE.equals(receipt.getSuccess());
+    ByteBuffer price = receipt.getEffectiveGasPrice();
+    return new Transaction(
+        Hex.of(source.getHash()),
+        source.getType(),
+        Hex.ofNullable(source.getFrom()),
+        Hex.ofNullable(source.getTo()),
+        created ? Hex.ofNullable(receipt.getContractAddress()) : null,
+        receipt.getSuccess(),
+        source.getNonce(),
+        source.getValue(),
+        source.getGas(),
+        receipt.getGasUsed(),
+        price != null ? price : source.getGasPrice(),
+        requireNonNullElse(source.getInput(), NO_INPUT),
+        logs);
+  }
+
+  private static @Nullable String text(@Nullable ByteBuffer quantity) {
+    return quantity == null ? null : Amounts.toText(Amounts.unsigned(quantity));
+  }
+}
