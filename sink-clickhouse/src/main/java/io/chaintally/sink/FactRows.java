@@ -1,0 +1,120 @@
+package io.chaintally.sink;
+
+import io.chaintally.avro.BalanceChange;
+import io.chaintally.avro.Block;
+import io.chaintally.avro.FrameKind;
+import io.chaintally.avro.Log;
+import io.chaintally.avro.TokenTotals;
+import io.chaintally.avro.Transaction;
+import io.chaintally.avro.Transfer;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A batch's rows for the tables of history. A revert adds one row, which hides all of its block's.
+ */
+final class FactRows {
+  private static final String OF_BLOCK = "height, sequence, time, ";
+
+  private final Rows reverts = new Rows("_reverts", "sequence, reverted_by");
+  private final Rows blocks =
+      new Rows(
+          "_blocks",
+          OF_BLOCK
+              + "hash, parent_hash, transactions, producer, gas_used, gas_limit, base_fee,"
+              + " malformed_logs");
+  private final Rows transactions =
+      new Rows(
+          "_transactions",
+          OF_BLOCK
+              + "position, hash, type, from_address, to_address, created_contract, success, nonce,"
+              + " value, gas_limit, gas_used, gas_price, input");
+  private final Rows logs =
+      new Rows("_logs", OF_BLOCK + "position, tx_hash, log_index, address, topics, data");
+  private final Rows transfers =
+      new Rows(
+          "_transfers",
+          OF_BLOCK
+              + "position, tx_hash, log_index, token, from_address, to_address, amount, item_id");
+  private final Rows changes =
+      new Rows("_changes", OF_BLOCK + "token, address, delta_sign, delta_size, balance");
+  private final Rows tokenHistory =
+      new Rows("_token_history", "height, sequence, token, " + StateRows.TOTALS_COLUMNS);
+
+  private record Stamp(long height, long sequence, long seconds) {
+    Rows on(Rows rows) {
+      return rows.int64(height).int64(sequence).int64(seconds);
+    }
+  }
+
+  void add(WholeFrame frame) {
+    Block block = frame.contents().getBlock();
+    if (block == null) {
+      return;
+    }
+    if (frame.header().getKind() == FrameKind.REVERT) {
+      reverts.int64(block.getSequence()).int64(frame.header().getSequence());
+      return;
+    }
+    Stamp stamp =
+        new Stamp(
+            block.getHeight(),
+            block.getSequence(),
+            Instant.parse(block.getTime()).getEpochSecond());
+    add(stamp, block);
+    addTransactions(stamp, frame.contents().getTransactions());
+    frame.transfers().forEach(transfer -> add(stamp, transfer));
+    frame.changes().forEach(change -> add(stamp, change));
+    for (TokenTotals totals : frame.totals()) {
+      tokenHistory.int64(stamp.height()).int64(stamp.sequence()).string(totals.getToken().getId());
+      StateRows.writeTotals(tokenHistory, totals);
+    }
+  }
+
+  List<Rows> tables() {
+    return List.of(reverts, blocks, transactions, logs, transfers, changes, tokenHistory);
+  }
+
+  private void add(Stamp stamp, Block block) {
+    stamp.on(blocks).string(block.getHash()).string(block.getParentHash());
+    blocks.int32(block.getTransactions()).nullableString(block.getProducer());
+    blocks.amount(block.getGasUsed()).amount(block.getGasLimit()).amount(block.getBaseFee());
+    blocks.int32(block.getMalformedLogs());
+  }
+
+  private void addTransactions(Stamp stamp, List<Transaction> all) {
+    int position = 0;
+    int logPosition = 0;
+    for (Transaction tx : all) {
+      stamp.on(transactions).int32(position++).string(tx.getHash()).nullableInt32(tx.getType());
+      transactions.nullableString(tx.getFrom()).nullableString(tx.getTo());
+      transactions.nullableString(tx.getCreatedContract()).nullableBool(tx.getSuccess());
+      transactions.nullableUint256(tx.getNonce()).nullableUint256(tx.getValue());
+      transactions.nullableUint256(tx.getGasLimit()).nullableInt64(tx.getGasUsed());
+      transactions.nullableUint256(tx.getGasPrice()).bytes(tx.getInput());
+      for (Log log : tx.getLogs()) {
+        stamp.on(logs).int32(logPosition++).string(tx.getHash()).nullableInt64(log.getLogIndex());
+        logs.string(log.getAddress()).bytes(log.getTopics()).bytes(log.getData());
+      }
+    }
+  }
+
+  private void add(Stamp stamp, Transfer transfer) {
+    stamp.on(transfers).int32(transfer.getPosition()).string(transfer.getTxHash());
+    transfers.nullableInt64(transfer.getLogIndex()).string(transfer.getToken());
+    transfers.string(transfer.getFrom()).string(transfer.getTo());
+    transfers.uint256(new BigInteger(transfer.getAmount())).amount(transfer.getItemId());
+  }
+
+  private void add(Stamp stamp, BalanceChange change) {
+    stamp.on(changes).string(change.getToken()).string(change.getAddress());
+    String delta = change.getDelta();
+    if (delta != null && delta.startsWith("-")) {
+      changes.int8(-1).amount(delta.substring(1));
+    } else {
+      changes.int8(delta == null ? 0 : 1).amount(delta);
+    }
+    changes.amount(change.getBalance());
+  }
+}

@@ -1,0 +1,103 @@
+package io.chaintally.sink;
+
+import com.clickhouse.client.api.Client;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import io.chaintally.avro.Indexed;
+import io.chaintally.schemas.AvroSerde;
+import io.chaintally.schemas.LoopService;
+import io.chaintally.schemas.Topic;
+import io.chaintally.schemas.Topics;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Copies whole frames from the topics to ClickHouse: in large batches, or at once at the head. */
+public final class Sink extends LoopService {
+  private static final Duration MAX_BATCH_AGE = Duration.ofSeconds(2);
+  private static final long MAX_BATCH_BYTES = 48 << 20;
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  private final Topics topics;
+  private final BatchWriter writer;
+  private final FrameReader reader;
+  private final Housekeeping housekeeping;
+  private final KafkaProducer<String, byte[]> producer;
+  private final AvroSerde<Indexed> indexedSerde;
+  private @Nullable Commit committed;
+
+  /** The network's database must be migrated. */
+  public Sink(Topics topics, Client clickHouse, Retention retention) {
+    this.topics = topics;
+    Database database = new Database(clickHouse, topics.network());
+    writer = new BatchWriter(database);
+    committed = writer.recover();
+    reader = new FrameReader(topics, committed);
+    housekeeping = new Housekeeping(topics, database, retention);
+    producer = topics.producer(Map.of());
+    indexedSerde = topics.serde(Topic.INDEXED);
+  }
+
+  @Override
+  protected void loop() throws ExecutionException, InterruptedException {
+    if (committed != null) {
+      announce(committed);
+    }
+    while (isRunning()) {
+      long bytesBefore = reader.bytes();
+      WholeFrame first = reader.next(POLL);
+      if (first != null) {
+        committed = writeBatch(first, bytesBefore + MAX_BATCH_BYTES);
+        announce(committed);
+      }
+      if (committed != null) {
+        housekeeping.runIfDue(committed);
+      }
+    }
+  }
+
+  @Override
+  protected void shutDown() {
+    reader.close();
+    housekeeping.close();
+    producer.close(Duration.ZERO);
+  }
+
+  private Commit writeBatch(WholeFrame first, long byteLimit) {
+    Stopwatch age = Stopwatch.createStarted();
+    FactRows facts = new FactRows();
+    StateRows state = new StateRows();
+    WholeFrame last = first;
+    for (WholeFrame frame = first; ; ) {
+      if (frame != null) {
+        facts.add(frame);
+        state.add(frame);
+        last = frame;
+      } else if (last.header().getCaughtUp()) {
+        break;
+      }
+      if (reader.bytes() >= byteLimit || age.elapsed().compareTo(MAX_BATCH_AGE) >= 0) {
+        break;
+      }
+      frame = reader.next(last.header().getCaughtUp() ? Duration.ZERO : POLL);
+    }
+    Commit commit = Commit.after(last.header(), reader);
+    writer.write(
+        ImmutableList.copyOf(Iterables.concat(facts.tables(), state.tables())),
+        commit.toRow(last.contents()));
+    return commit;
+  }
+
+  private void announce(Commit commit) throws ExecutionException, InterruptedException {
+    Indexed indexed = new Indexed(commit.epoch(), commit.sequence(), commit.height());
+    producer
+        .send(
+            new ProducerRecord<>(
+                topics.name(Topic.INDEXED), "indexed", indexedSerde.encode(indexed)))
+        .get();
+  }
+}

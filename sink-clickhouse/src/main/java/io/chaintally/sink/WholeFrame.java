@@ -1,0 +1,20 @@
+package io.chaintally.sink;
+
+import io.chaintally.avro.BalanceChange;
+import io.chaintally.avro.Contents;
+import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.TokenTotals;
+import io.chaintally.avro.Transfer;
+import java.util.List;
+
+/** All that the topology wrote for one frame, from every shard. */
+record WholeFrame(
+    Contents contents,
+    List<Transfer> transfers,
+    List<BalanceChange> changes,
+    List<TokenTotals> totals) {
+
+  FrameHeader header() {
+    return contents.getHeader();
+  }
+}

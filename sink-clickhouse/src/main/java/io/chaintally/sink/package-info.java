@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.sink;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,206 @@
+-- Storage. Rows are only ever added, and a reader sees them through a position: the sequence of
+-- the last frame in a commit. Analysts use the views instead.
+
+-- Written last in each batch.
+CREATE TABLE IF NOT EXISTS _commits
+(
+    sequence     UInt64,
+    epoch        UInt32,
+    chain        LowCardinality(String),
+    start_height UInt64,
+    height       Int64 COMMENT '-1 before the first block',
+    head_height  Int64,
+    final_height Int64,
+    addresses    UInt64,
+    bytes        UInt64 COMMENT 'read from the topics so far',
+    offsets      Array(Tuple(topic String, partition UInt32, offset UInt64)),
+    written_at   DateTime64(3, 'UTC') DEFAULT now64(),
+    INDEX written_at written_at TYPE minmax
+)
+ENGINE = ReplacingMergeTree ORDER BY sequence
+SETTINGS index_granularity = 256;
+
+-- Facts. A row names the frame that applied its block, and counts until that frame is listed here.
+-- A batch that is sent twice has the same keys, so its rows replace themselves.
+
+CREATE TABLE IF NOT EXISTS _reverts
+(
+    sequence    UInt64,
+    reverted_by UInt64
+)
+ENGINE = ReplacingMergeTree ORDER BY sequence;
+
+CREATE TABLE IF NOT EXISTS _blocks
+(
+    height         UInt64 CODEC(Delta, ZSTD),
+    sequence       UInt64 CODEC(Delta, ZSTD),
+    time           DateTime64(0, 'UTC') CODEC(Delta, ZSTD),
+    hash           String CODEC(ZSTD),
+    parent_hash    String CODEC(ZSTD),
+    transactions   UInt32,
+    producer       Nullable(String) CODEC(ZSTD),
+    gas_used       Nullable(UInt256) CODEC(ZSTD),
+    gas_limit      Nullable(UInt256) CODEC(ZSTD),
+    base_fee       Nullable(UInt256) CODEC(ZSTD),
+    malformed_logs UInt32,
+    INDEX time time TYPE minmax
+)
+ENGINE = ReplacingMergeTree ORDER BY (height, sequence)
+SETTINGS index_granularity = 1024;
+
+CREATE TABLE IF NOT EXISTS _transactions
+(
+    height           UInt64,
+    sequence         UInt64,
+    time             DateTime64(0, 'UTC'),
+    position         UInt32,
+    hash             String CODEC(ZSTD),
+    type             Nullable(UInt32),
+    from_address     Nullable(String) CODEC(ZSTD),
+    to_address       Nullable(String) CODEC(ZSTD),
+    created_contract Nullable(String),
+    success          Nullable(Bool),
+    nonce            Nullable(UInt256),
+    value            Nullable(UInt256),
+    gas_limit        Nullable(UInt256),
+    gas_used         Nullable(UInt64),
+    gas_price        Nullable(UInt256),
+    input            String CODEC(ZSTD),
+    INDEX time time TYPE minmax
+)
+ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position);
+
+CREATE TABLE IF NOT EXISTS _logs
+(
+    height    UInt64,
+    sequence  UInt64,
+    time      DateTime64(0, 'UTC'),
+    position  UInt32,
+    tx_hash   String CODEC(ZSTD),
+    log_index Nullable(UInt64),
+    address   LowCardinality(String),
+    topics    String COMMENT '32 bytes each' CODEC(ZSTD),
+    data      String CODEC(ZSTD),
+    INDEX time time TYPE minmax
+)
+ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position);
+
+CREATE TABLE IF NOT EXISTS _transfers
+(
+    height       UInt64 CODEC(Delta, LZ4),
+    sequence     UInt64 CODEC(Delta, LZ4),
+    time         DateTime64(0, 'UTC') CODEC(Delta, LZ4),
+    position     UInt32,
+    tx_hash      String CODEC(ZSTD),
+    log_index    Nullable(UInt64),
+    token        LowCardinality(String),
+    from_address String CODEC(ZSTD),
+    to_address   String CODEC(ZSTD),
+    amount       UInt256,
+    item_id      Nullable(UInt256),
+    INDEX height height TYPE minmax,
+    INDEX time time TYPE minmax
+)
+ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence, position);
+
+CREATE TABLE IF NOT EXISTS _changes
+(
+    height     UInt64,
+    sequence   UInt64,
+    time       DateTime64(0, 'UTC'),
+    token      LowCardinality(String),
+    address    String CODEC(ZSTD),
+    delta_sign Int8,
+    delta_size Nullable(UInt256),
+    balance    Nullable(UInt256),
+    INDEX height height TYPE minmax
+)
+ENGINE = ReplacingMergeTree ORDER BY (token, address, height, sequence)
+SETTINGS index_granularity = 2048;
+
+CREATE TABLE IF NOT EXISTS _token_history
+(
+    height          UInt64 CODEC(Delta, LZ4),
+    sequence        UInt64 CODEC(Delta, LZ4),
+    token           LowCardinality(String),
+    known_holders   UInt64,
+    known_supply    Nullable(UInt256),
+    transfers       UInt64
+)
+ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence)
+SETTINGS index_granularity = 2048;
+
+-- Current state. A version counts at positions from `since` up to, but not including, `until`.
+-- One row opens it and a later row with the same key closes it. A merge joins the two, and only
+-- then can the version be purged: deleting the closing row alone would bring it back.
+
+CREATE TABLE IF NOT EXISTS _holdings
+(
+    since   UInt64,
+    until   SimpleAggregateFunction(min, UInt64),
+    opened  SimpleAggregateFunction(max, Bool),
+    token   LowCardinality(String),
+    address String,
+    balance SimpleAggregateFunction(max, Nullable(UInt256)) COMMENT 'the same in both rows',
+    INDEX since since TYPE minmax GRANULARITY 16,
+    INDEX until until TYPE minmax GRANULARITY 16
+)
+ENGINE = AggregatingMergeTree ORDER BY (address, token, since)
+SETTINGS index_granularity = 1024;
+
+CREATE TABLE IF NOT EXISTS _ranks
+(
+    since   UInt64,
+    until   SimpleAggregateFunction(min, UInt64),
+    opened  SimpleAggregateFunction(max, Bool),
+    token   LowCardinality(String),
+    address String,
+    inverse UInt256 COMMENT 'the balance with its bits flipped. All ones if it is not known',
+    INDEX since since TYPE minmax GRANULARITY 16,
+    INDEX until until TYPE minmax GRANULARITY 16
+)
+ENGINE = AggregatingMergeTree ORDER BY (token, inverse, address, since)
+SETTINGS index_granularity = 1024;
+
+CREATE MATERIALIZED VIEW IF NOT EXISTS _holdings_to_ranks TO _ranks AS
+SELECT since, until, opened, token, address, bitNot(ifNull(balance, toUInt256(0))) AS inverse
+FROM _holdings
+WHERE balance IS NULL OR balance != 0;
+
+-- In these two a closing row has the smallest value in each column, so max keeps the opening's.
+
+CREATE TABLE IF NOT EXISTS _tokens
+(
+    since           UInt64,
+    until           SimpleAggregateFunction(min, UInt64),
+    opened          SimpleAggregateFunction(max, Bool),
+    token           String,
+    standard        SimpleAggregateFunction(max, String),
+    contract        SimpleAggregateFunction(max, Nullable(String)),
+    name            SimpleAggregateFunction(max, Nullable(String)),
+    symbol          SimpleAggregateFunction(max, Nullable(String)),
+    decimals        SimpleAggregateFunction(max, Nullable(UInt32)),
+    has_balances    SimpleAggregateFunction(max, Bool),
+    has_transfers   SimpleAggregateFunction(max, Bool),
+    first_height    SimpleAggregateFunction(max, UInt64),
+    coverage        SimpleAggregateFunction(max, String),
+    coverage_reason SimpleAggregateFunction(max, Nullable(String)),
+    known_holders   SimpleAggregateFunction(max, UInt64),
+    known_supply    SimpleAggregateFunction(max, Nullable(UInt256)),
+    transfers       SimpleAggregateFunction(max, UInt64)
+)
+ENGINE = AggregatingMergeTree ORDER BY (token, since)
+SETTINGS index_granularity = 512;
+
+CREATE TABLE IF NOT EXISTS _token_days
+(
+    since     UInt64,
+    until     SimpleAggregateFunction(min, UInt64),
+    opened    SimpleAggregateFunction(max, Bool),
+    token     String,
+    day       Date32,
+    transfers SimpleAggregateFunction(max, Nullable(UInt64)),
+    volume    SimpleAggregateFunction(max, Nullable(UInt256)),
+    holders   SimpleAggregateFunction(max, Nullable(UInt64))
+)
+ENGINE = AggregatingMergeTree ORDER BY (token, day, since);
