@@ -1,0 +1,116 @@
+package io.chaintally.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import io.chaintally.chains.ChainFormat;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one address holds. */
+final class Balances {
+  /**
+   * @param reason why the balance is null
+   */
+  record Balance(
+      String token,
+      @Nullable String balance,
+      @Nullable String symbol,
+      @Nullable Long decimals,
+      String coverage,
+      @Nullable String reason) {}
+
+  /** The address's rows of current state: one for each token that it ever moved. */
+  static final String HOLDINGS =
+      """
+      _holdings_at(position = {position:UInt64})
+      WHERE address = {address:String} AND ({token:String} = '' OR token = {token:String})
+      """;
+
+  private static final String CURRENT =
+      "SELECT token, CAST(balance, 'Nullable(UInt256)') AS value, 0 AS age FROM " + HOLDINGS;
+
+  private static final String PAST =
+      """
+      SELECT token, balance AS value, {height:Int64} - toInt64(height) AS age
+      FROM _changes_at(position = {position:UInt64})
+      WHERE token IN (SELECT token FROM %s) AND address = {address:String} AND height <= {height:Int64}
+      """
+          .formatted(HOLDINGS);
+
+  /** The token that was asked for, or else the native coin, has a value even without a row. */
+  private static final String LATEST =
+      """
+      SELECT token, argMin(tuple(value), age).1 AS amount
+      FROM (%s UNION ALL SELECT {always:String}, toUInt256OrNull({untouched:String}), 9223372036854775807)
+      GROUP BY token
+      HAVING amount IS NULL OR amount != 0 OR token = {token:String}
+      """;
+
+  private Balances() {}
+
+  static Envelope list(Reading reading, Parameters request) {
+    String address = request.address();
+    String only = request.token();
+    long height = reading.heightOf(request.at());
+    TokenInfo always =
+        Tokens.at(reading, requireNonNullElse(only, ChainFormat.NATIVE), reading.indexedHeight());
+    boolean untouchedIsZero =
+        always.knowsEveryHolder()
+            && reading.network().format().whyUntracked(always.id(), address) == null;
+    Page page =
+        Page.of(
+            reading,
+            request,
+            LATEST.formatted(height == reading.indexedHeight() ? CURRENT : PAST),
+            Map.of(
+                "address",
+                address,
+                "token",
+                Strings.nullToEmpty(only),
+                "height",
+                height,
+                "always",
+                always.id(),
+                "untouched",
+                untouchedIsZero ? "0" : "unknown"),
+            Page.Key.text("token"));
+    Map<String, TokenInfo> tokens =
+        only != null
+            ? Map.of(only, always)
+            : Tokens.find(reading, Lists.transform(page.rows(), row -> row.text("token")));
+    List<Balance> balances =
+        page.rows().stream()
+            .map(row -> describe(reading, address, height, row, tokens))
+            .filter(balance -> only != null || !"0".equals(balance.balance()))
+            .toList();
+    return page.answer(reading, balances).with("height", height);
+  }
+
+  private static Balance describe(
+      Reading reading, String address, long height, Row row, Map<String, TokenInfo> tokens) {
+    TokenInfo token = requireNonNull(tokens.get(row.text("token")));
+    String amount = row.amount("amount");
+    String untracked = reading.network().format().whyUntracked(token.id(), address);
+    String reason = untracked != null ? untracked : token.coverageReason();
+    Network.Node node = reading.network().node();
+    if (!token.hasBalances() && node != null) {
+      String hash = Blocks.at(reading, height).hash();
+      try {
+        amount = node.balance(address, hash).toString();
+      } catch (RuntimeException e) {
+        reason += " The node was asked, and gave no balance for this block.";
+      }
+    }
+    return new Balance(
+        token.id(),
+        amount,
+        token.symbol(),
+        token.decimals(),
+        token.coverage(),
+        amount == null ? reason : null);
+  }
+}

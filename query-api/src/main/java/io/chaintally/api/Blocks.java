@@ -1,0 +1,43 @@
+package io.chaintally.api;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+final class Blocks {
+  record BlockInfo(
+      long height,
+      String hash,
+      String parentHash,
+      String time,
+      long transactions,
+      @Nullable String producer,
+      @Nullable String gasUsed,
+      @Nullable String gasLimit,
+      @Nullable String baseFee) {}
+
+  private Blocks() {}
+
+  static Envelope get(Reading reading, Parameters request) {
+    return reading.answer(at(reading, request.number("height", 0, Long.MAX_VALUE, 0)));
+  }
+
+  static BlockInfo at(Reading reading, long height) {
+    Row row =
+        reading.row(
+            "SELECT * FROM _blocks_at(position = {position:UInt64}) WHERE height = {height:UInt64}",
+            Map.of("height", height));
+    if (row == null) {
+      throw Problem.notFound(reading.notIndexed(height));
+    }
+    return new BlockInfo(
+        height,
+        row.text("hash"),
+        row.text("parent_hash"),
+        row.time("time").toString(),
+        row.number("transactions"),
+        row.textOrNull("producer"),
+        row.amount("gas_used"),
+        row.amount("gas_limit"),
+        row.amount("base_fee"));
+  }
+}

@@ -1,0 +1,22 @@
+package io.chaintally.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An answer: its data, the indexed height that it was read at, and what a route adds. */
+final class Envelope {
+  @JsonValue private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+
+  Envelope(Object data, @Nullable Long indexedHeight) {
+    with("data", data).with("indexedHeight", indexedHeight);
+  }
+
+  @CanIgnoreReturnValue
+  Envelope with(String name, @Nullable Object value) {
+    fields.put(name, value);
+    return this;
+  }
+}

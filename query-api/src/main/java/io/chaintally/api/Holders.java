@@ -1,0 +1,165 @@
+package io.chaintally.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.javalin.http.HttpStatus;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A token's rich list. All pages that follow from one first page show the same block. */
+final class Holders {
+  /**
+   * @param share of the supply, from 0 to 1
+   */
+  record Holder(long rank, String address, String balance, @Nullable Double share) {}
+
+  /** The block that a listing shows, and the commit that its first page was read at. */
+  private record Listing(long height, long position, long indexedHeight) {}
+
+  /** A cursor's key. */
+  private record Place(Listing listing, RichList.Entry entry) {
+    static Place parse(List<String> key) {
+      try {
+        return new Place(
+            new Listing(
+                Long.parseUnsignedLong(key.get(0)),
+                Long.parseUnsignedLong(key.get(1)),
+                Long.parseUnsignedLong(key.get(2))),
+            new RichList.Entry(Long.parseLong(key.get(3)), key.get(4), new BigInteger(key.get(5))));
+      } catch (NumberFormatException | IndexOutOfBoundsException e) {
+        throw Cursor.invalid();
+      }
+    }
+
+    List<String> key() {
+      return Stream.of(
+              listing.height,
+              listing.position,
+              listing.indexedHeight,
+              entry.rank(),
+              entry.address(),
+              entry.balance())
+          .map(Object::toString)
+          .toList();
+    }
+  }
+
+  private Holders() {}
+
+  static Envelope list(Reading reading, Parameters request) {
+    boolean ascending = Boolean.TRUE.equals(request.parsed("sort", Holders::isAscending));
+    int limit = request.limit();
+    long skipped = request.number("from", 0, Long.MAX_VALUE, 0);
+    Cursor cursor = request.cursor();
+    Place place = cursor == null ? null : Place.parse(cursor.key());
+    Listing listing =
+        place == null
+            ? new Listing(
+                reading.heightOf(request.at()),
+                reading.commit().position(),
+                reading.indexedHeight())
+            : requireOnChain(reading, place.listing());
+    TokenInfo token = Tokens.at(reading, requireNonNull(request.token()), listing.height());
+    token.requireBalances("rich list");
+    if (token.knownHolders() == 0 && !token.knowsEveryHolder()) {
+      throw Problem.unanswerable(
+          "No balance of %s is known. %s".formatted(token.id(), token.coverageReason()));
+    }
+    RichList richList =
+        new RichList(reading, token, listing.height(), positionOf(reading, token, listing));
+    List<RichList.Entry> entries =
+        cursor == null || place == null
+            ? richList.fromEnd(ascending, skipped, limit)
+            : richList.beside(place.entry(), ascending != cursor.backwards(), limit);
+    entries = ascending ? Lists.reverse(entries) : entries;
+
+    long firstRank = ascending ? token.knownHolders() : 1;
+    long lastRank = ascending ? 1 : token.knownHolders();
+    RichList.Entry first = Iterables.getFirst(entries, null);
+    RichList.Entry last = Iterables.getLast(entries, null);
+    return new Envelope(
+            Lists.transform(entries, each -> holder(each, token)), listing.indexedHeight())
+        .with("height", listing.height())
+        .with("token", token)
+        .with(
+            "next",
+            last == null || last.rank() == lastRank
+                ? null
+                : request.cursorAt(new Place(listing, last).key(), false))
+        .with(
+            "previous",
+            first == null || first.rank() == firstRank
+                ? null
+                : request.cursorAt(new Place(listing, first).key(), true));
+  }
+
+  private static boolean isAscending(String sort) {
+    if (!sort.equalsIgnoreCase("asc") && !sort.equalsIgnoreCase("desc")) {
+      throw new IllegalArgumentException("expected desc or asc");
+    }
+    return sort.equalsIgnoreCase("asc");
+  }
+
+  private static Listing requireOnChain(Reading reading, Listing listing) {
+    if (listing.height() < 0 || listing.position() < 0) {
+      throw Cursor.invalid();
+    }
+    String sql =
+        """
+        SELECT 1 FROM _blocks_at(position = {position:UInt64})
+        WHERE height = {height:UInt64} AND sequence <= {listed:UInt64}
+        """;
+    if (listing.position() != reading.commit().position()
+        && reading.row(sql, Map.of("height", listing.height(), "listed", listing.position()))
+            == null) {
+      throw new Problem(
+          HttpStatus.CONFLICT,
+          "A reorganisation replaced block %d, which this list showed. Start from the first page."
+              .formatted(listing.height()));
+    }
+    return listing;
+  }
+
+  /** A position at which the table in rank order holds this listing, if there still is one. */
+  private static @Nullable Long positionOf(Reading reading, TokenInfo token, Listing listing) {
+    String laterChange =
+        """
+        SELECT 1 FROM _token_history_at(position = {position:UInt64})
+        WHERE token = {token:String} AND height > {height:UInt64} LIMIT 1
+        """;
+    if (listing.height() == reading.indexedHeight()
+        || reading.row(laterChange, Map.of("token", token.id(), "height", listing.height()))
+            == null) {
+      return reading.commit().position();
+    }
+    String replacedLately =
+        """
+        SELECT 1 FROM (SELECT written_at FROM _commits WHERE sequence > {listed:UInt64}
+                       ORDER BY sequence LIMIT 1)
+        WHERE written_at > now64() - toIntervalMillisecond({lifetime:UInt64})
+        """;
+    Map<String, Object> values =
+        Map.of("listed", listing.position(), "lifetime", reading.versionLifetime().toMillis());
+    return listing.height() == listing.indexedHeight()
+            && reading.row(replacedLately, values) != null
+        ? listing.position()
+        : null;
+  }
+
+  private static Holder holder(RichList.Entry entry, TokenInfo token) {
+    Double share =
+        token.supply() == null
+            ? null
+            : new BigDecimal(entry.balance())
+                .divide(new BigDecimal(token.supply()), MathContext.DECIMAL64)
+                .doubleValue();
+    return new Holder(entry.rank(), entry.address(), entry.balance().toString(), share);
+  }
+}

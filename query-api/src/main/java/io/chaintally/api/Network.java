@@ -1,0 +1,17 @@
+package io.chaintally.api;
+
+import io.chaintally.chains.ChainFormat;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A network that the API serves.
+ *
+ * @param node asked for a native balance where those are not indexed
+ */
+public record Network(String name, ChainFormat format, @Nullable Node node) {
+  public interface Node {
+    /** The native balance after the block with this hash. */
+    BigInteger balance(String address, String blockHash);
+  }
+}

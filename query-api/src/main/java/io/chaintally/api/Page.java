@@ -1,0 +1,87 @@
+package io.chaintally.api;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A page of a query's rows, found by key so that it costs the same however deep it lies. */
+record Page(List<Row> rows, @Nullable String next, @Nullable String previous) {
+
+  /** An expression that the rows ascend by, and its ClickHouse type. */
+  record Key(String expression, String type) {
+    static Key text(String column) {
+      return new Key(column, "String");
+    }
+
+    static Key descending(String column) {
+      return new Key("-toInt64(" + column + ")", "Int64");
+    }
+  }
+
+  static Page of(
+      Reading reading, Parameters request, String sql, Map<String, Object> values, Key... keys) {
+    Cursor cursor = request.cursor();
+    boolean backwards = cursor != null && cursor.backwards();
+    Map<String, Object> bound = new HashMap<>(values);
+    String condition = cursor == null ? "true" : beyond(cursor, keys, bound);
+    int limit = request.limit();
+    List<Row> found =
+        reading.rows(
+            "SELECT *, [%s] AS page_key FROM (%s) WHERE %s ORDER BY %s LIMIT %d"
+                .formatted(
+                    each(keys, "toString(%s)"),
+                    sql,
+                    condition,
+                    each(keys, backwards ? "%s DESC" : "%s"),
+                    limit + 1),
+            bound);
+    boolean more = found.size() > limit;
+    List<Row> rows = more ? found.subList(0, limit) : found;
+    rows = backwards ? Lists.reverse(rows) : rows;
+    if (rows.isEmpty()) {
+      return new Page(rows, null, null);
+    }
+    return new Page(
+        rows,
+        more || backwards
+            ? request.cursorAt(rows.get(rows.size() - 1).texts("page_key"), false)
+            : null,
+        (backwards ? more : cursor != null)
+            ? request.cursorAt(rows.get(0).texts("page_key"), true)
+            : null);
+  }
+
+  Envelope answer(Reading reading, List<?> data) {
+    return reading.answer(data).with("next", next).with("previous", previous);
+  }
+
+  private static String beyond(Cursor cursor, Key[] keys, Map<String, Object> bound) {
+    if (cursor.key().size() != keys.length) {
+      throw Cursor.invalid();
+    }
+    List<String> placeholders = new ArrayList<>();
+    for (int i = 0; i < keys.length; i++) {
+      String value = cursor.key().get(i);
+      if (keys[i].type().equals("Int64") && Longs.tryParse(value) == null) {
+        throw Cursor.invalid();
+      }
+      placeholders.add("{key%d:%s}".formatted(i, keys[i].type()));
+      bound.put("key" + i, value);
+    }
+    return "(%s) %s (%s)"
+        .formatted(
+            each(keys, "%s"), cursor.backwards() ? "<" : ">", String.join(", ", placeholders));
+  }
+
+  private static String each(Key[] keys, String template) {
+    return Stream.of(keys)
+        .map(key -> template.replace("%s", key.expression()))
+        .collect(Collectors.joining(", "));
+  }
+}

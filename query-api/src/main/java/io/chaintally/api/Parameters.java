@@ -1,0 +1,109 @@
+package io.chaintally.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
+import io.chaintally.chains.ChainFormat;
+import io.chaintally.chains.Moment;
+import io.javalin.http.Context;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A request's path and query parameters, checked and in canonical form. */
+final class Parameters {
+  private static final int DEFAULT_LIMIT = 100;
+  private static final int MAX_LIMIT = 1000;
+  private static final Set<String> PER_PAGE = Set.of("cursor", "limit", "from");
+
+  private final String path;
+  private final ChainFormat format;
+  private final Map<String, String> values = new HashMap<>();
+  private final Set<String> pathNames;
+  private final @Nullable Cursor cursor;
+
+  Parameters(Context context, ChainFormat format, List<String> accepted) {
+    this.format = format;
+    path = context.path();
+    context
+        .queryParamMap()
+        .forEach(
+            (name, given) -> {
+              // A misspelt "at" would otherwise give today's numbers for a past block.
+              if (!name.isEmpty() && !accepted.contains(name)) {
+                throw Problem.badParameter(
+                    name,
+                    accepted.isEmpty()
+                        ? "this route takes none"
+                        : "this route takes " + String.join(", ", accepted));
+              }
+              if (given.size() > 1) {
+                throw Problem.badParameter(name, "give it once");
+              }
+              given.stream().filter(value -> !value.isBlank()).forEach(v -> values.put(name, v));
+            });
+    cursor = values.containsKey("cursor") ? Cursor.parse(values.get("cursor"), path) : null;
+    if (cursor != null) {
+      values.putAll(cursor.parameters());
+    }
+    values.putAll(context.pathParamMap());
+    pathNames = context.pathParamMap().keySet();
+  }
+
+  @Nullable String text(String name) {
+    return values.get(name);
+  }
+
+  <T> @Nullable T parsed(String name, Function<String, T> parser) {
+    String text = values.get(name);
+    try {
+      return text == null ? null : parser.apply(text);
+    } catch (IllegalArgumentException e) {
+      throw Problem.badParameter(name, e.getMessage());
+    }
+  }
+
+  String address() {
+    return requireNonNull(parsed("address", format::address));
+  }
+
+  @Nullable String token() {
+    return parsed("token", format::token);
+  }
+
+  @Nullable Moment at() {
+    return parsed("at", Moment::parse);
+  }
+
+  int limit() {
+    return (int) number("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
+  }
+
+  long number(String name, long min, long max, long absent) {
+    String text = values.get(name);
+    if (text == null) {
+      return absent;
+    }
+    Long value = Longs.tryParse(text.strip());
+    if (value == null || value < min || value > max) {
+      throw Problem.badParameter(
+          name,
+          "expected a whole number from " + min + (max == Long.MAX_VALUE ? "" : " to " + max));
+    }
+    return value;
+  }
+
+  @Nullable Cursor cursor() {
+    return cursor;
+  }
+
+  String cursorAt(List<String> key, boolean backwards) {
+    Map<String, String> kept =
+        Maps.filterKeys(values, name -> !PER_PAGE.contains(name) && !pathNames.contains(name));
+    return new Cursor(path, kept, key, backwards).encode();
+  }
+}

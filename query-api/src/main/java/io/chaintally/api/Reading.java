@@ -1,0 +1,85 @@
+package io.chaintally.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import io.chaintally.chains.Moment;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One answer's view of a network: the state at one commit.
+ *
+ * @param versionLifetime how long after it was replaced a commit's current state stays readable
+ */
+record Reading(Network network, Database database, Commit commit, Duration versionLifetime) {
+
+  long indexedHeight() {
+    if (commit.indexedHeight() == null) {
+      throw Problem.unavailable("No block is indexed yet. Try again shortly.");
+    }
+    return commit.indexedHeight();
+  }
+
+  /** Runs a query with {@code position} bound, unless the parameters give another. */
+  List<Row> rows(String sql, Map<String, Object> parameters) {
+    Map<String, Object> all = new HashMap<>(parameters);
+    all.putIfAbsent("position", commit.position());
+    return database.rows(sql, all);
+  }
+
+  @Nullable Row row(String sql, Map<String, Object> parameters) {
+    return Iterables.getFirst(rows(sql, parameters), null);
+  }
+
+  Envelope answer(Object data) {
+    return new Envelope(data, commit.indexedHeight());
+  }
+
+  /** The indexed block that a moment names: for a time, the last one at or before it. */
+  long heightOf(@Nullable Moment moment) {
+    long indexed = indexedHeight();
+    if (moment == null) {
+      return indexed;
+    }
+    if (moment instanceof Moment.Time time) {
+      return heightAt(time.value());
+    }
+    long height = ((Moment.Height) moment).value();
+    if (height > indexed || height < requireNonNull(commit.startHeight())) {
+      throw Problem.unanswerable(notIndexed(height));
+    }
+    return height;
+  }
+
+  String notIndexed(long height) {
+    return "Block %d is not indexed. Ask for a height from %d to %d."
+        .formatted(height, commit.startHeight(), indexedHeight());
+  }
+
+  private long heightAt(Instant time) {
+    Instant last = Instant.parse(Blocks.at(this, indexedHeight()).time());
+    if (time.isAfter(last)) {
+      throw Problem.unanswerable(
+          "%s lies past the last indexed block, of %s. Ask for an earlier time, or leave it out."
+              .formatted(time, last));
+    }
+    Row row =
+        row(
+            """
+            SELECT height FROM _blocks_at(position = {position:UInt64})
+            WHERE time <= toDateTime64({seconds:Int64}, 0, 'UTC')
+            ORDER BY height DESC LIMIT 1
+            """,
+            Map.of("seconds", Math.max(-1, time.getEpochSecond())));
+    if (row == null) {
+      throw Problem.unanswerable(
+          "%s lies before the first indexed block. Ask for a later time.".formatted(time));
+    }
+    return row.number("height");
+  }
+}

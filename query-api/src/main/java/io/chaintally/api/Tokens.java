@@ -1,0 +1,89 @@
+package io.chaintally.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+final class Tokens {
+  private static final int MAX_SEARCH_LENGTH = 256;
+
+  /** Keeps a list of ids under ClickHouse's limit on the size of a parameter. */
+  private static final int IDS_PER_QUERY = 500;
+
+  private static final String CURRENT = "SELECT * FROM _tokens_at(position = {position:UInt64})";
+
+  private Tokens() {}
+
+  /** Most held first. A search matches the start of the id, the symbol or a word of the name. */
+  static Envelope list(Reading reading, Parameters request) {
+    reading.indexedHeight();
+    String search = Strings.nullToEmpty(request.text("search")).strip();
+    if (search.length() > MAX_SEARCH_LENGTH) {
+      throw Problem.badParameter("search", "at most " + MAX_SEARCH_LENGTH + " characters");
+    }
+    String sql =
+        CURRENT
+            + """
+
+            WHERE startsWith(lower(token), lowerUTF8(unhex({search:String})) AS prefix)
+               OR startsWith(lowerUTF8(symbol), prefix)
+               OR position(concat(' ', lowerUTF8(name)), concat(' ', prefix)) > 0
+            """;
+    Page page =
+        Page.of(
+            reading,
+            request,
+            sql,
+            Map.of("search", HexFormat.of().formatHex(search.getBytes(UTF_8))),
+            Page.Key.descending("known_holders"),
+            Page.Key.descending("transfers"),
+            Page.Key.text("token"));
+    return page.answer(reading, Lists.transform(page.rows(), row -> TokenInfo.of(row, row)));
+  }
+
+  static Envelope get(Reading reading, Parameters request) {
+    long height = reading.heightOf(request.at());
+    return reading
+        .answer(at(reading, requireNonNull(request.token()), height))
+        .with("height", height);
+  }
+
+  /** With the totals of that height and today's coverage: doubt about a token reaches back. */
+  static TokenInfo at(Reading reading, String id, long height) {
+    Row token = reading.row(CURRENT + " WHERE token = {token:String}", Map.of("token", id));
+    if (token == null) {
+      throw Problem.notFound(
+          "The token %s is not indexed: no transfer of it was seen from height %d to %d."
+              .formatted(id, reading.commit().startHeight(), reading.indexedHeight()));
+    }
+    if (height == reading.indexedHeight()) {
+      return TokenInfo.of(token, token);
+    }
+    String totals =
+        """
+        SELECT * FROM _token_history_at(position = {position:UInt64})
+        WHERE token = {token:String} AND height <= {height:UInt64}
+        ORDER BY token DESC, height DESC LIMIT 1
+        """;
+    return TokenInfo.of(token, reading.row(totals, Map.of("token", id, "height", height)));
+  }
+
+  static Map<String, TokenInfo> find(Reading reading, List<String> ids) {
+    Map<String, TokenInfo> found = new HashMap<>();
+    for (List<String> some : Lists.partition(ids, IDS_PER_QUERY)) {
+      for (Row row :
+          reading.rows(
+              CURRENT + " WHERE token IN splitByChar(' ', {ids:String})",
+              Map.of("ids", String.join(" ", some)))) {
+        found.put(row.text("token"), TokenInfo.of(row, row));
+      }
+    }
+    return found;
+  }
+}
