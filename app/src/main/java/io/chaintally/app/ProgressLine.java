@@ -1,0 +1,81 @@
+package io.chaintally.app;
+
+import io.chaintally.ingest.Ingest;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Says now and then how far a network has come, how fast, and how long the rest will take. */
+final class ProgressLine {
+  private static final Duration WHILE_BEHIND = Duration.ofSeconds(5);
+  private static final Duration AT_HEAD = Duration.ofSeconds(30);
+  private static final Duration RATE_WINDOW = Duration.ofSeconds(30);
+
+  /** No further behind than this, the pipeline is following the head. */
+  private static final int NEAR = 3;
+
+  private record Sample(Duration time, long height) {}
+
+  private final String network;
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private Sample lastShown = new Sample(WHILE_BEHIND.negated(), -1);
+  private boolean wasBehind = true;
+
+  ProgressLine(String network) {
+    this.network = network;
+  }
+
+  Optional<String> update(Ingest.Status status, Duration now) {
+    long height = status.indexedHeight();
+    if (height < 0) {
+      return Optional.empty();
+    }
+    if (samples.isEmpty() || samples.getLast().height() != height) {
+      samples.add(new Sample(now, height));
+    }
+    while (samples.size() > 2 && now.minus(samples.getFirst().time()).compareTo(RATE_WINDOW) > 0) {
+      samples.remove();
+    }
+    long left = status.targetHeight() - height;
+    boolean behind = wasBehind ? left > 0 : left > NEAR;
+    boolean due = now.minus(lastShown.time()).compareTo(behind ? WHILE_BEHIND : AT_HEAD) >= 0;
+    if (behind ? !due : !wasBehind && (!due || height == lastShown.height())) {
+      return Optional.empty();
+    }
+    wasBehind = behind;
+    lastShown = new Sample(now, height);
+    String line = String.format(Locale.ROOT, "%s: block %,d", network, height);
+    return Optional.of(line + (behind ? outlook(status, left) : ", up to date"));
+  }
+
+  private String outlook(Ingest.Status status, long left) {
+    String target = String.format(Locale.ROOT, " of %,d", status.targetHeight());
+    long blocks = samples.getLast().height() - samples.getFirst().height();
+    if (blocks <= 0) {
+      return target;
+    }
+    double rate =
+        blocks * 1e9 / samples.getLast().time().minus(samples.getFirst().time()).toNanos();
+    return String.format(
+        Locale.ROOT,
+        "%s, %,.1f blocks/s, %s left",
+        target,
+        rate,
+        roughly((long) Math.ceil(left / rate)));
+  }
+
+  private static String roughly(long seconds) {
+    if (seconds < 120) {
+      return seconds + " s";
+    }
+    long minutes = seconds / 60;
+    if (minutes < 120) {
+      return minutes + " min";
+    }
+    return minutes < 48 * 60
+        ? minutes / 60 + " h " + minutes % 60 + " min"
+        : minutes / (24 * 60) + " days";
+  }
+}

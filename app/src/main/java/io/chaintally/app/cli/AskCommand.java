@@ -1,0 +1,150 @@
+package io.chaintally.app.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import io.chaintally.app.DataFolder;
+import io.chaintally.schemas.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** A command that asks an index and prints the answer. */
+abstract class AskCommand implements Callable<Integer> {
+  private static final int PAGE = 1000;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description =
+          "The data folder, running or not. Default: chaintally-data, else chaintally-demo.")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--api",
+      paramLabel = "URL",
+      description = "A running instance, in place of --data.")
+  private @Nullable String api;
+
+  @Option(
+      names = "--network",
+      paramLabel = "NAME",
+      description = "Needed only if there are several.")
+  private @Nullable String network;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  private Table.Format format = Table.Format.TABLE;
+
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  private CommandSpec spec;
+
+  @SuppressWarnings("NullAway.Init")
+  private Session session;
+
+  abstract void ask() throws IOException;
+
+  @Override
+  public final Integer call() throws Exception {
+    try (Session opened = api != null ? Session.toUrl(api) : Session.toFolder(folder())) {
+      session = opened;
+      ask();
+    }
+    return 0;
+  }
+
+  final Session session() {
+    return session;
+  }
+
+  final Table table() {
+    return new Table(spec.commandLine().getOut(), format);
+  }
+
+  final String network() {
+    if (network == null) {
+      List<String> networks = session.networks();
+      if (networks.size() != 1) {
+        throw badUsage("There are the networks %s: name one with --network".formatted(networks));
+      }
+      network = networks.get(0);
+    }
+    return network;
+  }
+
+  final ParameterException badUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+
+  /** A remark beside the answer, on standard error. */
+  final void note(String text) {
+    spec.commandLine().getErr().println(Table.harmless(text));
+    spec.commandLine().getErr().flush();
+  }
+
+  final JsonNode get(Map<String, ? extends @Nullable Object> parameters, String... path) {
+    return session.get(Lists.asList(network(), path), parameters);
+  }
+
+  /** The first page's answer, with up to {@code limit} rows from all pages as its data. */
+  final JsonNode list(int limit, Map<String, @Nullable Object> parameters, String... path) {
+    if (limit < 1) {
+      throw badUsage("--limit must be at least 1");
+    }
+    parameters.put("limit", Math.min(limit, PAGE));
+    ObjectNode answer = (ObjectNode) get(parameters, path);
+    ArrayNode rows = answer.withArray("data");
+    while (rows.size() < limit && answer.hasNonNull("next")) {
+      int size = Math.min(limit - rows.size(), PAGE);
+      JsonNode page = get(Map.of("cursor", answer.get("next").asText(), "limit", size), path);
+      rows.addAll((ArrayNode) page.get("data"));
+      answer.set("next", page.get("next"));
+    }
+    return answer;
+  }
+
+  /** Takes a symbol for a token's id only if no other token has it, since anyone can copy one. */
+  final String tokenId(String idOrSymbol) {
+    if (idOrSymbol.matches("(?i)native|(0x)?[0-9a-f]{40}.*|0x.{8,}")) {
+      return idOrSymbol;
+    }
+    List<String> ids = new ArrayList<>();
+    Map<String, @Nullable Object> search = new HashMap<>(Map.of("search", idOrSymbol));
+    for (JsonNode token : list(Integer.MAX_VALUE, search, "tokens").get("data")) {
+      if (token.path("symbol").asText("").equalsIgnoreCase(idOrSymbol)) {
+        ids.add(token.get("id").asText());
+      }
+    }
+    if (ids.size() != 1) {
+      throw new Failure(
+          "%s tokens have the symbol %s".formatted(ids.isEmpty() ? "No" : ids.size(), idOrSymbol),
+          "Find the id with `chaintally tokens`, and pass that");
+    }
+    return ids.get(0);
+  }
+
+  private Path folder() {
+    Path usual = Path.of(RunCommand.DEFAULT_DATA);
+    Path demo = Path.of(DemoCommand.DEFAULT_DATA);
+    if (data == null && !DataFolder.holdsData(usual) && DataFolder.holdsData(demo)) {
+      note("Asking the demo's simulated chain in " + demo + ".");
+      return demo;
+    }
+    return requireNonNullElse(data, usual);
+  }
+}

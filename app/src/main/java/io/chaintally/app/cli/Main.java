@@ -1,0 +1,136 @@
+package io.chaintally.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import io.chaintally.chains.Moment;
+import io.chaintally.ingest.NodeException;
+import io.chaintally.schemas.Failure;
+import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+@Command(
+    name = "chaintally",
+    description = "Who holds what, at any block.",
+    footer = {
+      "",
+      "Any option can come from a variable instead: --rpc-rate from CHAINTALLY_RPC_RATE."
+    },
+    mixinStandardHelpOptions = true,
+    version = "chaintally 0.1.0-SNAPSHOT",
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    subcommands = {
+      DemoCommand.class,
+      RunCommand.class,
+      StatusCommand.class,
+      TokensCommand.class,
+      HoldersCommand.class,
+      BalanceCommand.class,
+      SqlCommand.class
+    })
+public final class Main {
+  private static final int FAILED = 1;
+  private static final int BAD_USAGE = 2;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    CommandLine commandLine = commandLine(System.getenv());
+    // UTF-8 whatever the locale, which is often unset in containers.
+    commandLine.setOut(new PrintWriter(System.out, false, UTF_8));
+    int status = commandLine.execute(arguments);
+    commandLine.getOut().flush();
+    System.exit(status);
+  }
+
+  public static CommandLine commandLine(Map<String, String> environment) {
+    return new CommandLine(new Main())
+        .registerConverter(Moment.class, Main::moment)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setDefaultValueProvider(
+            argument ->
+                argument instanceof OptionSpec option
+                        && !option.usageHelp()
+                        && !option.versionHelp()
+                    ? Strings.emptyToNull(environment.get(variable(option)))
+                    : null)
+        .setParameterExceptionHandler(Main::badUsage)
+        .setExecutionExceptionHandler(Main::failed);
+  }
+
+  private static String variable(OptionSpec option) {
+    return "CHAINTALLY_"
+        + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
+  private static Moment moment(String text) {
+    try {
+      return Moment.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int badUsage(ParameterException error, String[] arguments) {
+    CommandLine command = error.getCommandLine();
+    if (arguments.length == 0) {
+      command.usage(command.getErr());
+      return BAD_USAGE;
+    }
+    String cause = String.valueOf(error.getMessage());
+    String remedy = "See %s --help.".formatted(command.getCommandSpec().qualifiedName());
+    if (error instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      // The rest could be a URL with a key in it.
+      cause =
+          "Unknown argument " + unmatched.getUnmatched().get(0).replaceFirst("(=|://).*", "$1...");
+      if (!unmatched.getSuggestions().isEmpty()) {
+        remedy = "Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?";
+      }
+    }
+    report(command, cause + ". " + remedy);
+    return BAD_USAGE;
+  }
+
+  private static int failed(Exception error, CommandLine command, CommandLine.ParseResult parsed) {
+    // Under the root logger's name, so that it reaches the log file alone.
+    LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME).error("Stopped by an error", error);
+    for (Throwable cause : Throwables.getCausalChain(error)) {
+      if (cause instanceof Failure) {
+        report(command, String.valueOf(cause.getMessage()));
+        return FAILED;
+      }
+      if (cause instanceof NodeException) {
+        report(
+            command,
+            "Cannot start: %s. Check the node, and try again.".formatted(cause.getMessage()));
+        return FAILED;
+      }
+    }
+    report(command, Throwables.getRootCause(error) + ". See chaintally.log in the data folder.");
+    return FAILED;
+  }
+
+  private static void report(CommandLine command, String message) {
+    command
+        .getErr()
+        .println(
+            "chaintally: " + Table.harmless(CharMatcher.anyOf("\r\n").collapseFrom(message, ' ')));
+    command.getErr().flush();
+  }
+}

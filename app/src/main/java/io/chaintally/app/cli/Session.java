@@ -1,0 +1,152 @@
+package io.chaintally.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
+import com.google.common.io.Closer;
+import io.chaintally.api.ApiServer;
+import io.chaintally.app.DataFolder;
+import io.chaintally.app.Endpoints;
+import io.chaintally.app.Instance;
+import io.chaintally.app.embedded.ClickHouseLogin;
+import io.chaintally.app.embedded.EmbeddedClickHouse;
+import io.chaintally.app.embedded.Platform;
+import io.chaintally.app.embedded.Ports;
+import io.chaintally.schemas.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import okhttp3.Credentials;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** A way to ask an instance: one that is running, or one that is opened just for this question. */
+final class Session implements AutoCloseable {
+  private static final Duration STARTUP = Duration.ofSeconds(60);
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final OkHttpClient http = new OkHttpClient.Builder().readTimeout(Duration.ZERO).build();
+  private final HttpUrl api;
+  private final @Nullable ClickHouseLogin analyst;
+  private final Closer opened;
+
+  static Session toUrl(String url) {
+    return new Session(url, null, Closer.create());
+  }
+
+  static Session toFolder(Path data) throws IOException, InterruptedException {
+    if (!DataFolder.holdsData(data)) {
+      throw new Failure(
+          data + " holds no index yet",
+          "Pass the folder of a run with --data, or its URL with --api");
+    }
+    for (Stopwatch waited = Stopwatch.createStarted(); waited.elapsed().compareTo(STARTUP) < 0; ) {
+      DataFolder folder = DataFolder.tryOpen(data);
+      if (folder != null) {
+        return open(folder);
+      }
+      Optional<Endpoints> running = DataFolder.endpoints(data);
+      if (running.isPresent()) {
+        return new Session(running.get().api(), running.get().clickhouse(), Closer.create());
+      }
+      Thread.sleep(200);
+    }
+    throw new Failure("The Chaintally that uses " + data + " is not up yet", "Try again shortly");
+  }
+
+  private static Session open(DataFolder folder) throws IOException, InterruptedException {
+    Closer opened = Closer.create();
+    opened.register(folder::close);
+    try {
+      Ports ports = Ports.anyFree();
+      EmbeddedClickHouse clickHouse =
+          new EmbeddedClickHouse(Platform.clickHouseDirectory(folder.path()), ports);
+      opened.register(clickHouse::close);
+      ApiServer api = Instance.serve(clickHouse, folder, List.of());
+      opened.register(api::close);
+      String url = ports.url(api.start(ports.host(), 0));
+      clickHouse.awaitReady();
+      return new Session(url, clickHouse.login(EmbeddedClickHouse.User.ANALYST), opened);
+    } catch (RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+  }
+
+  private Session(String url, @Nullable ClickHouseLogin analyst, Closer opened) {
+    HttpUrl parsed = HttpUrl.parse(url);
+    if (parsed == null) {
+      throw new Failure("--api is not a URL", "Pass it in the form http://localhost:8080");
+    }
+    api = parsed;
+    this.analyst = analyst;
+    this.opened = opened;
+  }
+
+  List<String> networks() {
+    return get(List.of("networks"), Map.of()).path("data").findValuesAsText("name");
+  }
+
+  /** Parameters that are null are left out. */
+  JsonNode get(List<String> path, Map<String, ? extends @Nullable Object> parameters) {
+    HttpUrl.Builder url = api.newBuilder().addPathSegments("api/v1");
+    path.forEach(url::addPathSegment);
+    Maps.filterValues(parameters, Objects::nonNull)
+        .forEach((name, value) -> url.addQueryParameter(name, String.valueOf(value)));
+    try (Response response =
+        http.newCall(new Request.Builder().url(url.build()).build()).execute()) {
+      JsonNode body = JSON.readTree(response.body().byteStream());
+      if (!response.isSuccessful()) {
+        throw new Failure(body.path("detail").asText("The API answered HTTP " + response.code()));
+      }
+      return body;
+    } catch (IOException e) {
+      throw new Failure(
+          "No Chaintally answers at %s:%d".formatted(api.host(), api.port()),
+          "Start it, or pass its folder with --data",
+          e);
+    }
+  }
+
+  /** Runs a query as the analyst. The answer has a line of names, one of types, then the rows. */
+  Response sql(String database, String query) throws IOException {
+    if (analyst == null) {
+      throw new Failure(
+          "sql needs the analyst's login", "Pass the data folder with --data, not --api");
+    }
+    HttpUrl url =
+        HttpUrl.get(analyst.url())
+            .newBuilder()
+            .addQueryParameter("database", database)
+            .addQueryParameter("default_format", SqlCommand.WIRE_FORMAT)
+            .addQueryParameter("date_time_output_format", "iso")
+            .addQueryParameter("output_format_json_validate_utf8", "1")
+            .addQueryParameter("cancel_http_readonly_queries_on_client_close", "1")
+            // So that an error comes in place of the rows, not after some of them.
+            .addQueryParameter("wait_end_of_query", "1")
+            .build();
+    return http.newCall(
+            new Request.Builder()
+                .url(url)
+                .header("Authorization", Credentials.basic(analyst.user(), analyst.password()))
+                .post(RequestBody.create(query.getBytes(UTF_8)))
+                .build())
+        .execute();
+  }
+
+  @Override
+  public void close() throws IOException {
+    opened.close();
+  }
+}

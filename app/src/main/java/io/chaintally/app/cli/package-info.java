@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.app.cli;
+
+import org.jspecify.annotations.NullMarked;

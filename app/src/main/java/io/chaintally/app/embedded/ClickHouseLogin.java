@@ -1,0 +1,29 @@
+package io.chaintally.app.embedded;
+
+import com.clickhouse.client.api.Client;
+import java.time.temporal.ChronoUnit;
+
+/** Where ClickHouse answers, and as whom to ask. */
+public record ClickHouseLogin(String url, int nativePort, String user, String password) {
+  public Client connect() {
+    return new Client.Builder()
+        .addEndpoint(url)
+        .setUsername(user)
+        .setPassword(password)
+        .setMaxConnections(32)
+        .setConnectionRequestTimeout(30, ChronoUnit.SECONDS)
+        .setKeepAliveTimeout(5, ChronoUnit.SECONDS)
+        .setSocketTcpNodelay(true)
+        .compressServerResponse(false)
+        .useServerTimeZone(false)
+        .useTimeZone("UTC")
+        // Whether a request may be repeated is for its sender to know.
+        .setMaxRetries(0)
+        .build();
+  }
+
+  @Override
+  public String toString() {
+    return user + " at " + url;
+  }
+}

@@ -1,0 +1,150 @@
+package io.chaintally.app.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.clickhouse.client.api.Client;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.xml.XmlEscapers;
+import io.chaintally.schemas.Failure;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.text.StringSubstitutor;
+
+/** A real ClickHouse engine in a child process, which ends when this one does. */
+public final class EmbeddedClickHouse implements AutoCloseable {
+  public enum User {
+    SINK,
+    API,
+    ANALYST;
+
+    String login() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Ports ports;
+  private final Map<String, String> passwords;
+  private final Path log;
+  private final Process process;
+
+  /** Starts the engine without waiting for it. */
+  public EmbeddedClickHouse(Path directory, Ports ports) throws IOException, InterruptedException {
+    this.ports = ports;
+    Files.createDirectories(directory);
+    passwords = passwords(directory.resolve("passwords.json"));
+    write(
+        directory.resolve("users.xml"),
+        Maps.transformValues(
+            passwords, each -> Hashing.sha256().hashString(each, UTF_8).toString()));
+    write(
+        directory.resolve("config.xml"),
+        Map.of(
+            "path", directory.toAbsolutePath().resolve("data").toString(),
+            "host", ports.host(),
+            "httpPort", Integer.toString(ports.clickHouse()),
+            "nativePort", Integer.toString(ports.clickHouseNative())));
+    // This engine saves workloads and never loads them again, so they are made anew at each start.
+    Path workloads = Files.createDirectories(directory.resolve("data/workload"));
+    MoreFiles.deleteDirectoryContents(workloads, RecursiveDeleteOption.ALLOW_INSECURE);
+    log = directory.resolve("engine.log");
+    process =
+        Chdb.python(
+            new ProcessBuilder().directory(directory.toFile()).redirectOutput(log.toFile()),
+            "-I",
+            "-c",
+            Chdb.resource("launch_clickhouse.py"),
+            Chdb.locate().toString());
+  }
+
+  public void awaitReady() throws InterruptedException {
+    while (!listens()) {
+      if (process.waitFor(20, TimeUnit.MILLISECONDS)) {
+        throw exitFailure();
+      }
+    }
+    try (Client client = login(User.SINK).connect()) {
+      // Whatever analysts run, half of the cores stay with the pipeline.
+      double cores = Runtime.getRuntime().availableProcessors() / 2.0;
+      client.queryAll("CREATE RESOURCE cpu (MASTER THREAD, WORKER THREAD)");
+      client.queryAll("CREATE WORKLOAD all");
+      client.queryAll("CREATE WORKLOAD analysts IN all SETTINGS max_cpus = " + cores);
+    }
+  }
+
+  public ClickHouseLogin login(User user) {
+    return new ClickHouseLogin(
+        ports.url(ports.clickHouse()),
+        ports.clickHouseNative(),
+        user.login(),
+        requireNonNull(passwords.get(user.login())));
+  }
+
+  /** Completes when the engine ends, with what to tell a user who did not ask for that. */
+  public CompletableFuture<Failure> onExit() {
+    return process.onExit().thenApply(ended -> exitFailure());
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.getOutputStream().close();
+    if (process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().isAlive()) {
+      process.destroyForcibly();
+    }
+  }
+
+  private boolean listens() {
+    URI url = URI.create(ports.url(ports.clickHouse()));
+    try (Socket socket = new Socket(InetAddress.getByName(url.getHost()), url.getPort())) {
+      return socket.isConnected();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private Failure exitFailure() {
+    String output;
+    try {
+      output = Chdb.lastLine(new String(Files.readAllBytes(log), UTF_8));
+    } catch (IOException e) {
+      output = "no output";
+    }
+    return new Failure(
+        "ClickHouse ended with status %d (%s)".formatted(process.exitValue(), output),
+        "See %s, and start again".formatted(log));
+  }
+
+  private static void write(Path file, Map<String, String> values) throws IOException {
+    StringSubstitutor substitutor =
+        new StringSubstitutor(Maps.transformValues(values, XmlEscapers.xmlContentEscaper()::escape))
+            .setDisableSubstitutionInValues(true);
+    Files.writeString(file, substitutor.replace(Chdb.resource(String.valueOf(file.getFileName()))));
+  }
+
+  private static Map<String, String> passwords(Path file) {
+    return PrivateFiles.read(file, new TypeReference<Map<String, String>>() {})
+        .orElseGet(
+            () -> {
+              Map<String, String> made = new TreeMap<>();
+              for (User user : User.values()) {
+                made.put(user.login(), UUID.randomUUID().toString().replace("-", ""));
+              }
+              PrivateFiles.write(file, made);
+              return made;
+            });
+  }
+}

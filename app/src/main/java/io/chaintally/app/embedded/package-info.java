@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.app.embedded;
+
+import org.jspecify.annotations.NullMarked;

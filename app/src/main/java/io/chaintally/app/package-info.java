@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.app;
+
+import org.jspecify.annotations.NullMarked;

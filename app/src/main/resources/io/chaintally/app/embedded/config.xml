@@ -1,0 +1,17 @@
+<!-- Written at each start. Changes are lost. -->
+<clickhouse>
+  <path>${path}/</path>
+  <listen_host>${host}</listen_host>
+  <http_port>${httpPort}</http_port>
+  <tcp_port>${nativePort}</tcp_port>
+  <users_config>users.xml</users_config>
+  <timezone>UTC</timezone>
+
+  <max_server_memory_usage>2147483648</max_server_memory_usage>
+  <merges_mutations_memory_usage_soft_limit>402653184</merges_mutations_memory_usage_soft_limit>
+  <mark_cache_size>67108864</mark_cache_size>
+  <index_mark_cache_size>16777216</index_mark_cache_size>
+  <primary_index_cache_size>134217728</primary_index_cache_size>
+  <statistics_cache_size>16777216</statistics_cache_size>
+  <columns_cache_size>0</columns_cache_size>
+</clickhouse>

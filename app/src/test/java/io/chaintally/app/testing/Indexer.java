@@ -1,0 +1,240 @@
+package io.chaintally.app.testing;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.chaintally.api.ApiServer;
+import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.Pipeline;
+import io.chaintally.app.embedded.ClickHouseLogin;
+import io.chaintally.app.embedded.EmbeddedClickHouse;
+import io.chaintally.app.embedded.Platform;
+import io.chaintally.app.embedded.Ports;
+import io.chaintally.chains.Moment;
+import io.chaintally.ingest.IndexRange;
+import io.chaintally.ingest.evm.EvmSettings;
+import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.RpcClient;
+import io.chaintally.schemas.Topics;
+import io.chaintally.sink.Retention;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import okhttp3.Credentials;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** One network indexed on the shared stack, and the ways in which users ask it. */
+public final class Indexer implements AutoCloseable {
+  private static final AtomicInteger NETWORKS = new AtomicInteger();
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final OkHttpClient HTTP =
+      new OkHttpClient.Builder().readTimeout(Duration.ofMinutes(2)).build();
+
+  /** What to index. Starting it again resumes the same network. */
+  public static final class Setup {
+    // With a hyphen, which SQL has to quote.
+    private final String network = "test-" + NETWORKS.incrementAndGet();
+    private String rpc;
+    private @Nullable Moment from;
+    private @Nullable Moment to;
+    private @Nullable Path genesis;
+    private int shards = 1;
+    private int reorgDepth = EvmSettings.DEFAULT_REORG_DEPTH;
+    private Retention retention = Retention.DEFAULT;
+
+    private Setup(Object rpc) {
+      this.rpc = rpc.toString();
+    }
+
+    @CanIgnoreReturnValue
+    public Setup rpc(Object url) {
+      rpc = url.toString();
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Setup from(Object heightOrTime) {
+      from = Moment.parse(heightOrTime.toString());
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Setup to(Object heightOrTime) {
+      to = Moment.parse(heightOrTime.toString());
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Setup genesis(String json) throws IOException {
+      genesis = Files.writeString(Stack.directory().resolve(network + "-genesis.json"), json);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Setup shards(int count) {
+      shards = count;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Setup reorgDepth(int depth) {
+      reorgDepth = depth;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Setup retention(Retention kept) {
+      retention = kept;
+      return this;
+    }
+
+    public Indexer start() throws Exception {
+      return new Indexer(
+          NetworkPlan.evm(
+              network,
+              new RpcClient(List.of(new Provider(rpc)), null),
+              new EvmSettings(genesis, reorgDepth, Set.of()),
+              new IndexRange(from, to),
+              shards,
+              retention));
+    }
+  }
+
+  public record Reply(int status, String contentType, JsonNode body) {}
+
+  private final NetworkPlan plan;
+  private final Pipeline pipeline;
+  private final ApiServer api;
+  private final String apiUrl;
+
+  public static Setup of(Object rpcUrl) {
+    return new Setup(rpcUrl);
+  }
+
+  public Indexer(NetworkPlan plan) throws Exception {
+    this.plan = plan;
+    Platform platform = Stack.platform();
+    pipeline = new Pipeline(platform, plan, Stack.directory().resolve("state"));
+    api =
+        new ApiServer(
+            platform.clickHouse().login(EmbeddedClickHouse.User.API).connect(),
+            List.of(plan.served()),
+            plan.retention().versionGrace());
+    apiUrl = "http://" + Ports.LOOPBACK + ":" + api.start(Ports.LOOPBACK, 0);
+  }
+
+  public String network() {
+    return plan.name();
+  }
+
+  public String apiUrl() {
+    return apiUrl;
+  }
+
+  public Topics topics() {
+    return Stack.platform().topics(plan.name(), plan.shards());
+  }
+
+  public Pipeline pipeline() {
+    return pipeline;
+  }
+
+  /** Waits until the API shows this block as the newest. */
+  public void awaitBlock(long height, String hash) {
+    awaitUntil(
+        () -> {
+          JsonNode answer = ask("/blocks/" + height).body();
+          return answer.path("indexedHeight").asLong(-1) == height
+              && answer.at("/data/hash").asText().equals(hash);
+        });
+  }
+
+  /** Waits for a condition, and fails at once with the error of a stage that stops. */
+  public void awaitUntil(Callable<Boolean> condition) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(30))
+        .dontCatchUncaughtExceptions()
+        .until(
+            () -> {
+              if (pipeline.failure().isDone()) {
+                throw new AssertionError("A stage stopped", pipeline.failure().get());
+              }
+              return condition.call();
+            });
+  }
+
+  /**
+   * The reply, whatever its status.
+   *
+   * @param path under the network's prefix, with its query
+   */
+  public Reply ask(String path) {
+    Request request = new Request.Builder().url(apiUrl + "/api/v1/" + network() + path).build();
+    try (Response response = HTTP.newCall(request).execute()) {
+      return new Reply(
+          response.code(), response.header("Content-Type"), JSON.readTree(response.body().bytes()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The answer, which must be a success. */
+  public JsonNode get(String path) {
+    Reply reply = ask(path);
+    assertThat(reply.status()).as("%s gave %s", path, reply.body()).isEqualTo(200);
+    return reply.body();
+  }
+
+  /** Rows as the analyst gets them, with every value as text and NULL as null. */
+  public List<List<String>> sql(String query) {
+    return sql(query, EmbeddedClickHouse.User.ANALYST);
+  }
+
+  public List<List<String>> sql(String query, EmbeddedClickHouse.User user) {
+    ClickHouseLogin login = Stack.platform().clickHouse().login(user);
+    Request request =
+        new Request.Builder()
+            .url(login.url() + "/?default_format=JSONCompactEachRow&database=" + network())
+            .header("Authorization", Credentials.basic(login.user(), login.password()))
+            .post(RequestBody.create(query.getBytes(UTF_8)))
+            .build();
+    try (Response response = HTTP.newCall(request).execute()) {
+      String body = response.body().string();
+      checkState(response.isSuccessful(), body);
+      List<List<String>> rows = new ArrayList<>();
+      for (String line : Splitter.on('\n').omitEmptyStrings().split(body)) {
+        List<String> row = new ArrayList<>();
+        JSON.readTree(line)
+            .forEach(cell -> row.add(cell.isContainerNode() ? cell.toString() : cell.asText(null)));
+        rows.add(row);
+      }
+      return rows;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    api.close();
+    pipeline.close();
+  }
+}

@@ -1,0 +1,48 @@
+package io.chaintally.app.testing;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.chaintally.app.LogFile;
+import io.chaintally.app.embedded.Platform;
+import io.chaintally.app.embedded.Ports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** One real Kafka broker, registry and ClickHouse for all tests, which differ by network name. */
+public final class Stack {
+  private static final Path DIRECTORY = newDirectory();
+  private static final Platform PLATFORM = start();
+
+  private Stack() {}
+
+  public static Platform platform() {
+    return PLATFORM;
+  }
+
+  public static Path directory() {
+    return DIRECTORY;
+  }
+
+  private static Path newDirectory() {
+    try {
+      Path directory = Path.of("target", "test-stack").toAbsolutePath();
+      if (Files.exists(directory)) {
+        MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+      return Files.createDirectories(directory);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Platform start() {
+    try {
+      LogFile.attach(DIRECTORY);
+      return new Platform(DIRECTORY, Ports.anyFree());
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
