@@ -51,7 +51,7 @@ public record Topics(String network, int shards, String bootstrapServers, Schema
         ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
         MAX_RECORD_BYTES,
         ProducerConfig.BUFFER_MEMORY_CONFIG,
-        2L * MAX_RECORD_BYTES,
+        MAX_RECORD_BYTES + (4L << 20),
         ProducerConfig.BATCH_SIZE_CONFIG,
         256 << 10,
         ProducerConfig.COMPRESSION_TYPE_CONFIG,

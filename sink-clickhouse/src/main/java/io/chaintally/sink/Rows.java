@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,11 @@ final class Rows {
 
   int size() {
     return buffer.position();
+  }
+
+  /** Keeps the buffer: growing a new one for each batch would keep the collector busy. */
+  void clear() {
+    buffer.clear();
   }
 
   void writeTo(OutputStream out) throws IOException {
@@ -130,7 +136,8 @@ final class Rows {
   private Rows uint256(ByteBuffer bigEndian) {
     int start = room(UINT256_BYTES).position();
     byte[] target = buffer.array();
-    // The rest of the buffer is still zero, and a 33rd byte can only be a sign.
+    Arrays.fill(target, start, start + UINT256_BYTES, (byte) 0);
+    // A 33rd byte can only be a sign.
     int length = Math.min(bigEndian.remaining(), UINT256_BYTES);
     for (int i = 0; i < length; i++) {
       target[start + i] = bigEndian.get(bigEndian.limit() - 1 - i);
@@ -150,7 +157,7 @@ final class Rows {
   private ByteBuffer room(int bytes) {
     if (buffer.remaining() < bytes) {
       buffer =
-          ByteBuffer.allocate(2 * buffer.capacity() + bytes)
+          ByteBuffer.allocate(buffer.capacity() * 3 / 2 + bytes)
               .order(ByteOrder.LITTLE_ENDIAN)
               .put(buffer.flip());
     }

@@ -10,6 +10,7 @@ import io.chaintally.schemas.LoopService;
 import io.chaintally.schemas.Topic;
 import io.chaintally.schemas.Topics;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies whole frames from the topics to ClickHouse: in large batches, or at once at the head. */
 public final class Sink extends LoopService {
   private static final Duration MAX_BATCH_AGE = Duration.ofSeconds(2);
-  private static final long MAX_BATCH_BYTES = 48 << 20;
+  private static final long MAX_BATCH_BYTES = 40 << 20;
   private static final Duration POLL = Duration.ofMillis(250);
 
   private final Topics topics;
@@ -28,6 +29,8 @@ public final class Sink extends LoopService {
   private final Housekeeping housekeeping;
   private final KafkaProducer<String, byte[]> producer;
   private final AvroSerde<Indexed> indexedSerde;
+  private final FactRows facts = new FactRows();
+  private final StateRows state = new StateRows();
   private @Nullable Commit committed;
 
   /** The network's database must be migrated. */
@@ -69,8 +72,7 @@ public final class Sink extends LoopService {
 
   private Commit writeBatch(WholeFrame first, long byteLimit) {
     Stopwatch age = Stopwatch.createStarted();
-    FactRows facts = new FactRows();
-    StateRows state = new StateRows();
+
     WholeFrame last = first;
     for (WholeFrame frame = first; ; ) {
       if (frame != null) {
@@ -86,9 +88,9 @@ public final class Sink extends LoopService {
       frame = reader.next(last.header().getCaughtUp() ? Duration.ZERO : POLL);
     }
     Commit commit = Commit.after(last.header(), reader);
-    writer.write(
-        ImmutableList.copyOf(Iterables.concat(facts.tables(), state.tables())),
-        commit.toRow(last.contents()));
+    List<Rows> tables = ImmutableList.copyOf(Iterables.concat(facts.tables(), state.drain()));
+    writer.write(tables, commit.toRow(last.contents()));
+    tables.forEach(Rows::clear);
     return commit;
   }
 

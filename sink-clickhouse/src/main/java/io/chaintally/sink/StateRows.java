@@ -37,6 +37,16 @@ final class StateRows {
     }
   }
 
+  private final Rows holdingRows = new Rows("_holdings", VERSION + "token, address, balance");
+  private final Rows tokenRows =
+      new Rows(
+          "_tokens",
+          VERSION
+              + "token, standard, contract, name, symbol, decimals, has_balances, has_transfers,"
+              + " first_height, coverage, coverage_reason, "
+              + TOTALS_COLUMNS);
+  private final Rows dayRows =
+      new Rows("_token_days", VERSION + "token, day, transfers, volume, holders");
   private final Map<Key, Span<BalanceChange>> balances = new HashMap<>();
   private final Map<Key, Span<TokenTotals>> tokens = new HashMap<>();
   private final Map<Key, Span<TokenTotals>> days = new HashMap<>();
@@ -52,8 +62,14 @@ final class StateRows {
     }
   }
 
-  List<Rows> tables() {
-    return List.of(holdingRows(), tokenRows(), dayRows());
+  /** Turns what was added into rows, and starts the next batch. */
+  List<Rows> drain() {
+    List<Rows> tables =
+        List.of(writeHoldings(holdingRows), writeTokens(tokenRows), writeDays(dayRows));
+    balances.clear();
+    tokens.clear();
+    days.clear();
+    return tables;
   }
 
   static void writeTotals(Rows rows, TokenTotals totals) {
@@ -63,8 +79,7 @@ final class StateRows {
         .int64(totals.getTransfers());
   }
 
-  private Rows holdingRows() {
-    Rows rows = new Rows("_holdings", VERSION + "token, address, balance");
+  private Rows writeHoldings(Rows rows) {
     balances.forEach(
         (key, span) -> {
           if (close(rows, span.first.getPreviousSequence(), span.first.getSequence())) {
@@ -77,14 +92,7 @@ final class StateRows {
     return rows;
   }
 
-  private Rows tokenRows() {
-    Rows rows =
-        new Rows(
-            "_tokens",
-            VERSION
-                + "token, standard, contract, name, symbol, decimals, has_balances, has_transfers,"
-                + " first_height, coverage, coverage_reason, "
-                + TOTALS_COLUMNS);
+  private Rows writeTokens(Rows rows) {
     tokens.forEach(
         (key, span) -> {
           if (close(rows, span.first.getPreviousSequence(), span.first.getSequence())) {
@@ -107,8 +115,7 @@ final class StateRows {
     return rows;
   }
 
-  private Rows dayRows() {
-    Rows rows = new Rows("_token_days", VERSION + "token, day, transfers, volume, holders");
+  private Rows writeDays(Rows rows) {
     days.forEach(
         (key, span) -> {
           int date = (int) LocalDate.parse(key.within()).toEpochDay();

@@ -4,6 +4,7 @@ import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
+import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -25,10 +26,13 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
     tables.setIndexType(IndexType.kTwoLevelIndexSearch);
     tables.setPartitionFilters(true);
     tables.setPinTopLevelIndexAndFilter(true);
+    tables.setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash);
     options.setTableFormatConfig(tables);
     options.setWriteBufferManager(WRITE_BUFFERS);
+    // Fewer, larger files for a read to look through.
+    options.setWriteBufferSize(48L << 20);
     // Many reads are for new keys, which a filter turns away without a search of the write buffer.
-    options.setMemtablePrefixBloomSizeRatio(0.05);
+    options.setMemtablePrefixBloomSizeRatio(0.02);
     options.setMemtableWholeKeyFiltering(true);
   }
 

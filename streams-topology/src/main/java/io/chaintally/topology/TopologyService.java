@@ -46,7 +46,7 @@ public final class TopologyService extends AbstractService {
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
-    settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 32L << 20);
+
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // For backfill. A frame at the head asks for a commit of its own.
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);

@@ -46,22 +46,23 @@ final class UndoableStore {
 
   record Undo(List<Undone> writes, ListMultimap<String, byte[]> notes) {}
 
-  private final KeyValueStore<String, byte[]> state;
+  private final RecentValues state;
   private final Journal journal;
   private long sequence;
   private long height;
   private boolean undoable;
 
   static List<StoreBuilder<?>> builders(String name) {
-    return List.of(builder(name).withCachingEnabled(), builder(name + "-journal"));
+    return List.of(builder(name), builder(name + "-journal"));
   }
 
   static UndoableStore open(ProcessorContext<?, ?> context, String name) {
     return new UndoableStore(
-        context.getStateStore(name), new Journal(context.getStateStore(name + "-journal")));
+        new RecentValues(context.getStateStore(name)),
+        new Journal(context.getStateStore(name + "-journal")));
   }
 
-  private UndoableStore(KeyValueStore<String, byte[]> state, Journal journal) {
+  private UndoableStore(RecentValues state, Journal journal) {
     this.state = state;
     this.journal = journal;
   }
@@ -134,7 +135,7 @@ final class UndoableStore {
   private Undone restore(String key, byte @Nullable [] earlier) {
     Entry replaced = requireNonNull(get(key));
     if (earlier == null) {
-      state.delete(key);
+      state.put(key, null);
       return new Undone(key, replaced, null);
     }
     return new Undone(key, replaced, write(key, new Entry(earlier).value()));

@@ -69,7 +69,7 @@ final class EmbeddedKafka implements AutoCloseable {
     settings.put("controlled.shutdown.enable", "false");
 
     // It shares its heap and its cores with every stage.
-    settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
+    settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
     settings.put("num.network.threads", "2");
     settings.put("num.io.threads", "4");
     settings.put("socket.send.buffer.bytes", "-1");

@@ -7,11 +7,17 @@
   <users_config>users.xml</users_config>
   <timezone>UTC</timezone>
 
-  <max_server_memory_usage>2147483648</max_server_memory_usage>
+  <max_server_memory_usage>1610612736</max_server_memory_usage>
   <merges_mutations_memory_usage_soft_limit>402653184</merges_mutations_memory_usage_soft_limit>
   <mark_cache_size>67108864</mark_cache_size>
   <index_mark_cache_size>16777216</index_mark_cache_size>
   <primary_index_cache_size>134217728</primary_index_cache_size>
   <statistics_cache_size>16777216</statistics_cache_size>
   <columns_cache_size>0</columns_cache_size>
+
+  <merge_tree>
+    <!-- A merged part is on disk before its sources go, so they need not stay for eight minutes. -->
+    <min_compressed_bytes_to_fsync_after_merge>1</min_compressed_bytes_to_fsync_after_merge>
+    <old_parts_lifetime>5</old_parts_lifetime>
+  </merge_tree>
 </clickhouse>
