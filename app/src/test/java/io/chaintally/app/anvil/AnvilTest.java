@@ -1,0 +1,196 @@
+package io.chaintally.app.anvil;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.reverseOrder;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import io.chaintally.app.testing.Indexer;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.web3j.abi.FunctionReturnDecoder;
+import org.web3j.utils.Numeric;
+
+/** Two indexers follow a real EVM through reorganisations, and must then agree with it. */
+@Tag("full")
+class AnvilTest {
+  private static final String NATIVE = "native";
+
+  private static Anvil node;
+  private static Scenario scenario;
+  private static Indexer withGenesis;
+  private static Indexer withoutGenesis;
+
+  @BeforeAll
+  static void followTheScenario() throws Exception {
+    node = new Anvil(Scenario.GENESIS);
+    scenario = new Scenario(node);
+    withGenesis = Indexer.of(node.url()).genesis(Scenario.GENESIS).start();
+    withoutGenesis = Indexer.of(node.url()).start();
+    scenario.play(
+        () -> {
+          withGenesis.awaitBlock(node.height(), node.hash(node.height()));
+          withoutGenesis.awaitBlock(node.height(), node.hash(node.height()));
+        });
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    for (AutoCloseable started : new AutoCloseable[] {withoutGenesis, withGenesis, node}) {
+      if (started != null) {
+        started.close();
+      }
+    }
+  }
+
+  static LongStream heights() {
+    return LongStream.rangeClosed(0, node.height());
+  }
+
+  @ParameterizedTest
+  @MethodSource("heights")
+  void tokenHoldersAndSupplyAreTheContracts(long height) {
+    for (Asset asset : scenario.assets()) {
+      Map<String, BigInteger> held = holders(address -> asset.balance(node, address, height));
+      assertHolders(withoutGenesis, asset.id(), height, held);
+      JsonNode token = withoutGenesis.get("/tokens/" + asset.id() + "?at=" + height).get("data");
+      assertThat(token.path("supply").asText()).isEqualTo(asset.supply(node, height).toString());
+      assertThat(token.path("holders").asInt(-1)).isEqualTo(held.size());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("heights")
+  void everyAddressHoldsWhatTheNodeSays(long height) {
+    for (String address : scenario.addresses()) {
+      Map<String, BigInteger> held = new HashMap<>();
+      held.put(NATIVE, node.coins(address, height));
+      scenario.assets().forEach(each -> held.put(each.id(), each.balance(node, address, height)));
+      held.values().removeIf(balance -> balance.signum() == 0);
+
+      Map<String, BigInteger> answered = new HashMap<>();
+      for (JsonNode row : balances(withGenesis, address, "at=" + height)) {
+        answered.put(row.path("token").asText(), new BigInteger(row.path("balance").asText()));
+      }
+      assertThat(answered).as(address).isEqualTo(held);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("heights")
+  void withGenesisEveryCoinHolderIsKnown(long height) {
+    assertHolders(withGenesis, NATIVE, height, holders(address -> node.coins(address, height)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("heights")
+  void withoutGenesisCoinsAreKnownFromTheFirstChange(long height) {
+    for (String address : scenario.addresses()) {
+      JsonNode row = balances(withoutGenesis, address, "token=native&at=" + height).get(0);
+      assertThat(row.path("balance").textValue())
+          .as(address)
+          .isEqualTo(hasChanged(address, height) ? node.coins(address, height).toString() : null);
+    }
+    Map<String, BigInteger> held = holders(address -> node.coins(address, height));
+    Map<String, BigInteger> known = Maps.filterKeys(held, address -> hasChanged(address, height));
+    if (known.isEmpty()) {
+      assertThat(
+              withoutGenesis
+                  .ask("/tokens/native/holders?at=" + height)
+                  .body()
+                  .path("detail")
+                  .asText())
+          .contains("No balance of native is known");
+    } else {
+      assertHolders(withoutGenesis, NATIVE, height, known);
+    }
+  }
+
+  @Test
+  void onlyGenesisMakesTheCoinComplete() {
+    assertThat(withGenesis.get("/tokens/native").at("/data/coverage").asText())
+        .isEqualTo("complete");
+    assertThat(withoutGenesis.get("/tokens/native").at("/data/coverage").asText())
+        .isEqualTo("partial");
+  }
+
+  @Test
+  void orphanedTokensAndTheVaultAreNotListed() {
+    assertThat(withoutGenesis.get("/tokens").get("data").findValuesAsText("id"))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(Stream.of(NATIVE), scenario.assets().stream().map(Asset::id)).toList());
+  }
+
+  @Test
+  void tokensAreDescribedAsByTheirContracts() {
+    for (Asset asset : scenario.assets()) {
+      JsonNode token = withoutGenesis.get("/tokens/" + asset.id()).get("data");
+      boolean named = !asset.standard().equals("erc1155");
+      assertThat(token.path("standard").asText()).isEqualTo(asset.standard());
+      assertThat(token.path("coverage").asText()).isEqualTo("complete");
+      assertThat(token.path("name").textValue()).isEqualTo(named ? text(asset, "name()") : null);
+      assertThat(token.path("symbol").textValue())
+          .isEqualTo(named ? text(asset, "symbol()") : null);
+      assertThat(token.path("decimals").numberValue())
+          .isEqualTo(asset.standard().equals("erc20") ? decimals(asset) : null);
+    }
+  }
+
+  private static void assertHolders(
+      Indexer indexer, String token, long height, Map<String, BigInteger> held) {
+    List<List<String>> ranked =
+        held.entrySet().stream()
+            .sorted(
+                Map.Entry.<String, BigInteger>comparingByValue(reverseOrder())
+                    .thenComparing(Map.Entry.comparingByKey()))
+            .map(holder -> List.of(holder.getKey(), holder.getValue().toString()))
+            .toList();
+    assertThat(indexer.get("/tokens/%s/holders?at=%d".formatted(token, height)).get("data"))
+        .as("holders of %s", token)
+        .map(row -> List.of(row.path("address").asText(), row.path("balance").asText()))
+        .isEqualTo(ranked);
+    String query =
+        """
+        SELECT address, balance FROM balances_at(token = '%s', height = %d)
+        ORDER BY balance DESC, address
+        """
+            .formatted(token, height);
+    assertThat(indexer.sql(query)).as(query).isEqualTo(ranked);
+  }
+
+  private static Map<String, BigInteger> holders(Function<String, BigInteger> balanceOf) {
+    return Maps.filterValues(
+        Maps.toMap(scenario.addresses(), balanceOf::apply), balance -> balance.signum() > 0);
+  }
+
+  private static JsonNode balances(Indexer indexer, String address, String query) {
+    return indexer.get("/addresses/" + address + "/balances?" + query).get("data");
+  }
+
+  private static boolean hasChanged(String address, long height) {
+    BigInteger opening = node.coins(address, 0);
+    return LongStream.rangeClosed(1, height)
+        .anyMatch(at -> !node.coins(address, at).equals(opening));
+  }
+
+  private static String text(Asset asset, String view) {
+    String answer = node.view(node.height(), asset.contract(), view);
+    return new String(FunctionReturnDecoder.decodeDynamicBytes(answer), UTF_8);
+  }
+
+  private static Integer decimals(Asset asset) {
+    return Numeric.toBigInt(node.view(node.height(), asset.contract(), "decimals()")).intValue();
+  }
+}
