@@ -1,0 +1,139 @@
+"""Rebuilds every balance from Chaintally's topics with Confluent's client, and prints them as CSV.
+
+    pip install -r requirements.txt
+    python3 balances.py NETWORK --data DIR              # from the first record
+    python3 balances.py NETWORK --data DIR --snapshot   # once old records are gone
+"""
+
+import argparse
+import csv
+import json
+import sys
+from collections import deque
+from pathlib import Path
+from urllib.request import urlopen
+
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, TopicPartition
+from confluent_kafka.schema_registry import SchemaRegistryClient
+from confluent_kafka.schema_registry.avro import AvroDeserializer
+from confluent_kafka.serialization import MessageField, SerializationContext
+
+
+def read(consumer, decode, partitions):
+    """Yields (partition, record), and (None, None) whenever it has read all there is."""
+    consumer.assign(partitions)
+    at_end = set()
+    while True:
+        message = consumer.poll(1)
+        if message is None:
+            continue
+        partition, error = (message.topic(), message.partition()), message.error()
+        if error is None:
+            at_end.discard(partition)
+            context = SerializationContext(message.topic(), MessageField.VALUE)
+            yield partition, decode(message.value(), context)
+        elif error.code() == KafkaError._PARTITION_EOF:
+            at_end.add(partition)
+            if len(at_end) == len(partitions):
+                yield None, None
+        elif error.code() == KafkaError._AUTO_OFFSET_RESET:
+            sys.exit("Old records are gone from the topics. Join with --snapshot.")
+        else:
+            sys.exit(error.str())
+
+
+def load_snapshot(url):
+    """The height, the balances after it, and the offsets from which the topics carry on."""
+    with urlopen(url) as lines:
+        header = json.loads(next(lines))
+        balances = {(row["token"], row["address"]): row["balance"] for row in map(json.loads, lines)}
+    if len(balances) != header["balances"]:
+        sys.exit("The snapshot was cut off. Try again.")
+    print(f"snapshot of block {header['indexedHeight']}", file=sys.stderr)
+    offsets = {(each["topic"], each["partition"]): each["offset"] for each in header["offsets"]}
+    return header["indexedHeight"], balances, offsets
+
+
+def apply_whole_frames(shards, balances):
+    """A frame adds or takes back a block. It is whole once each shard's progress record has come,
+    with as many changes as that record counts. Yields the height after each frame."""
+    while all(progress and len(changes) >= progress[0]["balanceChanges"] for progress, changes in shards):
+        for progress, changes in shards:
+            frame = progress.popleft()
+            for _ in range(frame["balanceChanges"]):
+                # A retraction carries the restored balance, so it needs no case of its own.
+                change = changes.popleft()
+                key = change["token"], change["address"]
+                if change["erased"] or change["balance"] == "0":
+                    balances.pop(key, None)
+                else:
+                    balances[key] = change["balance"]  # None if it is not known
+        print("{kind} {height} {hash}, final up to {finalHeight}".format(**frame), file=sys.stderr)
+        yield frame["height"] - 1 if frame["kind"] == "REVERT" else frame["height"]
+
+
+def main(args):
+    prefix = f"chaintally.{args.network}."
+    decode = AvroDeserializer(SchemaRegistryClient({"url": args.registry}))
+    consumer = Consumer({
+        "bootstrap.servers": args.kafka,
+        "group.id": "balances-example",
+        "isolation.level": "read_committed",  # or records of aborted transactions would count
+        "auto.offset.reset": "error",  # or records that are gone would be skipped in silence
+        "enable.auto.commit": False,
+        "enable.partition.eof": True,
+    })
+
+    height, balances, offsets = -1, {}, {}
+    if args.snapshot:
+        height, balances, offsets = load_snapshot(f"{args.api}/api/v1/{args.network}/snapshot")
+
+    progress, changes = prefix + "progress", prefix + "balance-changes"
+    numbers = consumer.list_topics(progress, timeout=10).topics[progress].partitions
+    if not numbers:
+        sys.exit(f"There is no topic {progress}. Check the network's name.")
+    queues = {(topic, shard): deque() for topic in (progress, changes) for shard in numbers}
+    shards = [(queues[progress, shard], queues[changes, shard]) for shard in numbers]
+    starts = [TopicPartition(*partition, offsets.get(partition, 0)) for partition in queues]
+    for partition, record in read(consumer, decode, starts):
+        if record:
+            queues[partition].append(record)
+            for height in apply_whole_frames(shards, balances):
+                pass  # Here the balances are those after one whole block.
+        elif height >= args.wait_for:
+            break
+
+    # This topic is compacted, so it always has every token.
+    decimals = {}
+    for _, token in read(consumer, decode, [TopicPartition(prefix + "tokens", 0, OFFSET_BEGINNING)]):
+        if not token:
+            break
+        decimals[token["id"]] = token["decimals"]
+    consumer.close()
+
+    output = csv.writer(sys.stdout, lineterminator="\n")
+    output.writerow(["token", "address", "balance", "decimals"])
+    for (token, address), balance in sorted(balances.items()):
+        output.writerow([token, address, balance, decimals[token]])
+
+
+def arguments():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("network")
+    parser.add_argument("--data", type=Path, help="a running instance's folder, for its addresses")
+    parser.add_argument("--api", help="URL, in place of --data")
+    parser.add_argument("--kafka", help="host:port, in place of --data")
+    parser.add_argument("--registry", help="URL, in place of --data")
+    parser.add_argument("--snapshot", action="store_true", help="start from the API's snapshot")
+    parser.add_argument("--wait-for", type=int, default=0, metavar="HEIGHT", help="follow up to this block")
+    args = parser.parse_args()
+    if args.data:
+        found = json.loads((args.data / "endpoints.json").read_text())
+        args.api, args.kafka, args.registry = found["api"], found["kafka"], found["schemaRegistry"]
+    if not (args.api and args.kafka and args.registry):
+        parser.error("pass --data, or --api, --kafka and --registry")
+    return args
+
+
+if __name__ == "__main__":
+    main(arguments())
