@@ -1,0 +1,28 @@
+package io.chaintally.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chaintally.ingest.Ingest;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class ProgressLineTest {
+  @Test
+  void tellsTheRateAndTheTimeLeftAndThenThatItIsUpToDate() {
+    ProgressLine line = new ProgressLine("base");
+
+    assertThat(line.update(at(-1), Duration.ZERO)).isEmpty();
+    assertThat(line.update(at(1_000), Duration.ofSeconds(1)))
+        .contains("base: block 1,000 of 37,500");
+    assertThat(line.update(at(1_100), Duration.ofSeconds(2))).isEmpty();
+    assertThat(line.update(at(1_500), Duration.ofSeconds(11)))
+        .contains("base: block 1,500 of 37,500, 50.0 blocks/s, 12 min left");
+    assertThat(line.update(at(37_500), Duration.ofSeconds(12)))
+        .contains("base: block 37,500, up to date");
+    assertThat(line.update(at(37_500), Duration.ofHours(1))).isEmpty();
+  }
+
+  private static Ingest.Status at(long height) {
+    return new Ingest.Status(height, 37_500, false);
+  }
+}

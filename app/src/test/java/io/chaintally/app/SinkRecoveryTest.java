@@ -1,0 +1,87 @@
+package io.chaintally.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chaintally.app.embedded.EmbeddedClickHouse.User;
+import io.chaintally.app.testing.Expected;
+import io.chaintally.app.testing.Indexer;
+import io.chaintally.simnode.evm.ChainConfig;
+import io.chaintally.simnode.evm.EvmChain;
+import io.chaintally.simnode.evm.EvmNode;
+import io.chaintally.sink.Retention;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SinkRecoveryTest {
+  @Test
+  void aBatchWithoutItsCommitIsInvisibleAndCountsOnceWhenRepeated() throws Exception {
+    EvmChain chain = new EvmChain(ChainConfig.small(21));
+    chain.mine(30);
+    try (EvmNode node = EvmNode.start(chain)) {
+      Indexer.Setup setup = Indexer.of(node.url()).genesis(chain.genesisJson());
+      try (Indexer indexer = setup.start()) {
+        indexer.awaitBlock(30, chain.head().hash());
+        List<List<String>> before = indexer.sql("SELECT * FROM balances");
+
+        indexer.sql("ALTER TABLE _commits ADD CONSTRAINT refuse CHECK height <= 30", User.SINK);
+        chain.mine(10);
+        indexer.awaitUntil(
+            () ->
+                !indexer
+                    .sql("SELECT 1 FROM _token_days WHERE since > (SELECT sequence FROM status)")
+                    .isEmpty());
+        mergeEverything(indexer);
+
+        Expected.assertRows(indexer, "SELECT * FROM balances", before);
+        assertThat(indexer.sql("SELECT max(height) FROM transfers"))
+            .isEqualTo(List.of(List.of("30")));
+
+        // The topics run on, so the repeated batch ends elsewhere and nets other changes away.
+        chain.reorganise(4, 20);
+        indexer.awaitUntil(() -> indexer.pipeline().status().targetHeight() == chain.height());
+      }
+
+      try (Indexer indexer = setup.start()) {
+        indexer.sql("ALTER TABLE _commits DROP CONSTRAINT refuse", User.SINK);
+        indexer.awaitBlock(chain.height(), chain.head().hash());
+
+        new Expected(chain).assertViews(indexer);
+        mergeEverything(indexer);
+        new Expected(chain).assertViews(indexer);
+      }
+    }
+  }
+
+  @Test
+  void aBatchThatFailsHalfwayIsRepeatedAndOldVersionsArePurged() throws Exception {
+    EvmChain chain = new EvmChain(ChainConfig.small(22));
+    chain.mine(20);
+    Retention brief = new Retention(Duration.ofDays(1), 1 << 30, Duration.ofSeconds(4));
+    try (EvmNode node = EvmNode.start(chain);
+        Indexer indexer =
+            Indexer.of(node.url()).genesis(chain.genesisJson()).retention(brief).start()) {
+      indexer.awaitUntil(() -> indexer.pipeline().status().done());
+      indexer.sql("ALTER TABLE _token_days ADD CONSTRAINT refuse CHECK since = 0", User.SINK);
+      chain.mine(20);
+      indexer.awaitUntil(
+          () ->
+              !indexer
+                  .sql("SELECT 1 FROM _holdings WHERE since > (SELECT sequence FROM status)")
+                  .isEmpty());
+      indexer.sql("ALTER TABLE _token_days DROP CONSTRAINT refuse", User.SINK);
+      indexer.awaitUntil(() -> indexer.pipeline().status().indexedHeight() == 40);
+      mergeEverything(indexer);
+
+      indexer.awaitUntil(
+          () -> indexer.sql("SELECT 1 FROM _ranks WHERE opened AND until < 1000").isEmpty());
+      new Expected(chain).assertViews(indexer);
+    }
+  }
+
+  private static void mergeEverything(Indexer indexer) {
+    for (String table : List.of("_holdings", "_ranks", "_tokens", "_token_days", "_changes")) {
+      indexer.sql("OPTIMIZE TABLE " + table + " FINAL", User.SINK);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.chaintally.app.testing;
+
+import static com.google.common.base.Preconditions.checkState;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.chaintally.app.cli.Main;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Chaintally as a process of its own, as a user runs it. */
+public final class Chaintally implements AutoCloseable {
+  public static final List<String> FREE_PORTS =
+      List.of("--port", "0", "--kafka-port", "0", "--clickhouse-port", "0");
+
+  public record Outcome(int status, String out, String err) {}
+
+  private final Process process;
+  private final Path out = Files.createTempFile(Path.of("target"), "out", ".txt");
+  private final Path err = Files.createTempFile(Path.of("target"), "err", ".txt");
+
+  /** Lists among the arguments are spread. */
+  public Chaintally(Map<String, String> variables, Object... arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx1g", "-cp"));
+    command.addAll(List.of(System.getProperty("java.class.path"), Main.class.getName()));
+    for (Object argument : arguments) {
+      (argument instanceof List<?> list ? list : List.of(argument))
+          .forEach(each -> command.add(each.toString()));
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+    builder.environment().putAll(variables);
+    process = builder.start();
+  }
+
+  public static Chaintally start(Object... arguments) throws IOException {
+    return new Chaintally(Map.of(), arguments);
+  }
+
+  public static Outcome run(Object... arguments) throws Exception {
+    try (Chaintally program = start(arguments)) {
+      return program.outcome();
+    }
+  }
+
+  public void awaitOutput(String text) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(
+            () -> {
+              boolean alive = process.isAlive();
+              String output = Files.readString(out) + Files.readString(err);
+              checkState(alive || output.contains(text), "It ended with: %s", output);
+              return output.contains(text);
+            });
+  }
+
+  /** As a service manager stops it. A test's own process may have Ctrl-C's signal turned off. */
+  public Outcome stop() throws Exception {
+    process.toHandle().destroy();
+    return outcome();
+  }
+
+  public Outcome outcome() throws Exception {
+    assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("it ends").isTrue();
+    return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
+  }
+
+  /** Kills it, and waits until its ClickHouse has noticed. */
+  @Override
+  public void close() {
+    List<ProcessHandle> children = process.children().toList();
+    process.destroyForcibly().onExit().join();
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(() -> children.stream().noneMatch(child -> child.info().command().isPresent()));
+  }
+}
