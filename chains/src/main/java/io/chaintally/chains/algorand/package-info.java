@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.chains.algorand;
+
+import org.jspecify.annotations.NullMarked;
