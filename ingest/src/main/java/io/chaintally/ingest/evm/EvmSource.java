@@ -123,7 +123,7 @@ public final class EvmSource implements ChainSource {
 
   @Override
   public Duration pollInterval() {
-    return Duration.ofMillis(rpc.providers().stream().allMatch(Provider::isLocal) ? 100 : 1000);
+    return Provider.pollInterval(rpc.providers());
   }
 
   @Override

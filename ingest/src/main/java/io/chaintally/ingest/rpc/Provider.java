@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.chaintally.schemas.Failure;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import okhttp3.Credentials;
@@ -25,10 +26,24 @@ public final class Provider {
     url = parsed;
   }
 
+  /** How long to wait before asking these nodes for a new head. */
+  public static Duration pollInterval(List<Provider> providers) {
+    return Duration.ofMillis(providers.stream().allMatch(Provider::isLocal) ? 100 : 1000);
+  }
+
   public boolean isLocal() {
     String host = url.host();
     return host.equals("localhost")
         || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
+  }
+
+  /** The URL's password, or else its user name. Empty if it has neither. */
+  String userInfoToken() {
+    return url.password().isEmpty() ? url.username() : url.password();
+  }
+
+  HttpUrl.Builder url() {
+    return url.newBuilder();
   }
 
   Request.Builder request() {
@@ -49,7 +64,7 @@ public final class Provider {
     for (int i = 0; i < url.querySize(); i++) {
       secrets.add(Strings.nullToEmpty(url.queryParameterValue(i)));
     }
-    secrets.add(url.password());
+    secrets.add(userInfoToken());
     String hidden = text;
     for (String secret : secrets) {
       if (secret.length() >= 6) {

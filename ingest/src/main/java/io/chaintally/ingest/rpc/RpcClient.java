@@ -3,13 +3,6 @@ package io.chaintally.ingest.rpc;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
-import io.chaintally.ingest.NodeException;
-import io.github.resilience4j.core.IntervalFunction;
-import io.github.resilience4j.ratelimiter.RateLimiter;
-import io.github.resilience4j.ratelimiter.RateLimiterConfig;
-import io.github.resilience4j.retry.Retry;
-import io.github.resilience4j.retry.RetryConfig;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,26 +17,9 @@ import org.jspecify.annotations.Nullable;
  * provider after a failure, and shrinks its batches to what the node accepts.
  */
 public final class RpcClient implements AutoCloseable {
-  private static final IntervalFunction BACKOFF =
-      IntervalFunction.ofExponentialRandomBackoff(Duration.ofMillis(50), 2);
-
-  private final List<Provider> providers;
-  private final @Nullable RateLimiter rateLimiter;
+  private final ProviderPool pool;
   private final RpcTransport transport = new RpcTransport();
-  private final AtomicInteger current = new AtomicInteger();
   private final AtomicInteger maxBatch = new AtomicInteger(100);
-  private final Retry retry =
-      Retry.of(
-          "rpc",
-          RetryConfig.custom()
-              .maxAttempts(6)
-              .retryExceptions(BusyException.class)
-              .intervalBiFunction(
-                  (attempt, outcome) ->
-                      Math.max(
-                          BACKOFF.apply(attempt),
-                          ((BusyException) outcome.getLeft()).retryAfter().toMillis()))
-              .build());
 
   /**
    * Connects to no provider until the first call.
@@ -51,24 +27,14 @@ public final class RpcClient implements AutoCloseable {
    * @param callsPerSecond counts each call in a batch; null for no limit
    */
   public RpcClient(List<Provider> providers, @Nullable Integer callsPerSecond) {
-    this.providers = providers;
-    if (callsPerSecond == null) {
-      rateLimiter = null;
-    } else {
+    pool = new ProviderPool(providers, callsPerSecond);
+    if (callsPerSecond != null) {
       maxBatch.accumulateAndGet(callsPerSecond, Math::min);
-      rateLimiter =
-          RateLimiter.of(
-              "rpc",
-              RateLimiterConfig.custom()
-                  .limitForPeriod(callsPerSecond)
-                  .limitRefreshPeriod(Duration.ofSeconds(1))
-                  .timeoutDuration(Duration.ofHours(1))
-                  .build());
     }
   }
 
   public List<Provider> providers() {
-    return providers;
+    return pool.providers();
   }
 
   public Answer<JsonNode> call(String method, Object... params) {
@@ -81,7 +47,7 @@ public final class RpcClient implements AutoCloseable {
     calls.forEach(call -> open.put(open.size(), call));
     Map<Integer, Answer<T>> answers = new TreeMap<>();
     while (!open.isEmpty()) {
-      retry.executeRunnable(() -> sendSome(open, reader, answers));
+      sendSome(open, reader, answers);
     }
     return List.copyOf(answers.values());
   }
@@ -96,21 +62,13 @@ public final class RpcClient implements AutoCloseable {
       Map<Integer, Call> open, ResultReader<T> reader, Map<Integer, Answer<T>> answers) {
     Map<Integer, Call> batch =
         ImmutableMap.copyOf(Iterables.limit(open.entrySet(), maxBatch.get()));
-    if (Thread.currentThread().isInterrupted()
-        || (rateLimiter != null && !rateLimiter.acquirePermission(batch.size()))) {
-      throw new NodeException("interrupted");
-    }
-    int index = current.get();
-    Provider provider = providers.get(index);
-    try {
-      Map<Integer, Answer<T>> received = transport.exchange(provider, batch, reader);
-      Map<Integer, Answer<T>> settled = settle(provider, batch.keySet(), received);
-      answers.putAll(settled);
-      open.keySet().removeAll(settled.keySet());
-    } catch (NodeException e) {
-      current.compareAndSet(index, (index + 1) % providers.size());
-      throw e;
-    }
+    Map<Integer, Answer<T>> settled =
+        pool.ask(
+            batch.size(),
+            provider ->
+                settle(provider, batch.keySet(), transport.exchange(provider, batch, reader)));
+    answers.putAll(settled);
+    open.keySet().removeAll(settled.keySet());
   }
 
   private <T> Map<Integer, Answer<T>> settle(

@@ -7,23 +7,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.Strings;
-import com.google.common.base.Throwables;
-import com.google.common.primitives.Longs;
-import io.chaintally.ingest.NodeException;
 import io.chaintally.schemas.Topics;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 
@@ -34,7 +26,6 @@ final class RpcTransport implements AutoCloseable {
 
   private static final MediaType JSON_TYPE = MediaType.get("application/json");
   private static final Set<Integer> REFUSALS = Set.of(401, 402, 403, 404, 405, 415);
-  private static final Duration MAX_RETRY_AFTER = Duration.ofMinutes(5);
   private static final ObjectMapper JSON =
       new ObjectMapper(
           JsonFactory.builder()
@@ -46,19 +37,11 @@ final class RpcTransport implements AutoCloseable {
                       .build())
               .build());
 
-  private final OkHttpClient http =
-      new OkHttpClient.Builder()
-          .connectTimeout(Duration.ofSeconds(5))
-          .readTimeout(Duration.ofSeconds(60))
-          .build();
-  private volatile boolean closed;
+  private final Http http = new Http();
 
   <T> Map<Integer, Answer<T>> exchange(
       Provider provider, Map<Integer, Call> calls, ResultReader<T> reader) {
-    if (closed) {
-      throw new NodeException("stopping");
-    }
-    try (Response response = http.newCall(provider.request().post(body(calls)).build()).execute()) {
+    try (Response response = http.send(provider.request().post(body(calls)).build())) {
       int status = response.code();
       if (status == 413) {
         return Map.of(NO_ID, new Answer<>(null, new RpcError(status, "request too large")));
@@ -68,22 +51,19 @@ final class RpcTransport implements AutoCloseable {
       }
       // Some providers send JSON-RPC errors with status 400.
       if (!response.isSuccessful() && status != 400) {
-        throw new BusyException(provider + " answered HTTP " + status, retryAfter(response));
+        throw Http.busy(provider, response);
       }
       return read(provider, response.body().byteStream(), reader);
     } catch (JsonProcessingException e) {
       throw new BusyException(provider + " sent an answer that is cut off or is not JSON-RPC");
     } catch (IOException e) {
-      throw new BusyException(
-          "%s did not answer (%s)".formatted(provider, Throwables.getRootCause(e).getMessage()));
+      throw Http.silent(provider, e);
     }
   }
 
   @Override
   public void close() {
-    closed = true;
-    http.dispatcher().cancelAll();
-    http.connectionPool().evictAll();
+    http.close();
   }
 
   private static RequestBody body(Map<Integer, Call> calls) throws IOException {
@@ -133,15 +113,5 @@ final class RpcTransport implements AutoCloseable {
       }
     }
     answers.put(id, new Answer<>(result, error));
-  }
-
-  private static Duration retryAfter(Response response) {
-    Long seconds = Longs.tryParse(Strings.nullToEmpty(response.header("Retry-After")));
-    Instant date = response.headers().getInstant("Retry-After");
-    Duration wait =
-        seconds != null
-            ? Duration.ofSeconds(seconds)
-            : date != null ? Duration.between(Instant.now(), date) : Duration.ZERO;
-    return Collections.min(List.of(wait, MAX_RETRY_AFTER));
   }
 }
