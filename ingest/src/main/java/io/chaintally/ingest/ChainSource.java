@@ -1,5 +1,7 @@
 package io.chaintally.ingest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,12 +13,31 @@ import org.jspecify.annotations.Nullable;
  * is called again later; a {@link Failure} stops indexing.
  */
 public interface ChainSource extends AutoCloseable {
-  /** The node's newest block, and the greatest height that it will not reorganise (or -1). */
-  record Head(long height, String hash, long finalHeight) {}
+  /**
+   * The node's newest block.
+   *
+   * @param hash null if it would take another request
+   * @param finalHeight the greatest height that the node will not reorganise, or -1
+   * @param heldBack whether the node is likely to have more as soon as these blocks are committed
+   */
+  record Head(long height, @Nullable String hash, long finalHeight, boolean heldBack) {
+    public Head(long height, String hash, long finalHeight) {
+      this(height, hash, finalHeight, false);
+    }
+  }
 
   record Header(String hash, Instant time) {}
 
   String family();
+
+  /**
+   * Where a network that has no blocks yet starts.
+   *
+   * @param asked the user's choice, if there is one
+   */
+  default long startHeight(@Nullable Long asked) {
+    return requireNonNullElse(asked, 0L);
+  }
 
   /**
    * Checks the node against the settings stored with earlier blocks, which are empty at first.
@@ -32,6 +53,12 @@ public interface ChainSource extends AutoCloseable {
 
   /** Consecutive whole blocks that passed their checks. Called from several threads. */
   List<SourceBlock> fetch(long from, int count);
+
+  /**
+   * Says that no block up to this height will be fetched again: it is safe in Kafka, or lies before
+   * the start. Called before the first fetch, and after each commit of new blocks.
+   */
+  default void committed(long height) {}
 
   /** Drops what was learned from blocks above this height, which may have been orphaned. */
   void forgetAbove(long height);

@@ -74,9 +74,8 @@ final class FramePublisher implements AutoCloseable {
         break;
       }
       hashes.put(block.height(), block.hash());
-      block
-          .frame()
-          .setHeader(next(FrameKind.APPLY, fetched.finalHeight(), head, block.height() >= target));
+      boolean caughtUp = block.height() >= target && !head.heldBack();
+      block.frame().setHeader(next(FrameKind.APPLY, fetched.finalHeight(), head, caughtUp));
       frames.add(block.frame());
     }
     if (!frames.isEmpty()) {

@@ -1,17 +1,15 @@
 package io.chaintally.ingest;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.chaintally.chains.Moment;
 import io.chaintally.schemas.Failure;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The blocks that the user asked for. With no start, indexing resumes or begins at 0. */
+/** The blocks that the user asked for. With no start, indexing resumes or the source decides. */
 public record IndexRange(@Nullable Moment from, @Nullable Moment to) {
   long startHeight(ChainSource source, @Nullable Long stored) {
     if (from == null) {
-      return requireNonNullElse(stored, 0L);
+      return stored != null ? stored : source.startHeight(null);
     }
     long start =
         from instanceof Moment.Time time
@@ -22,7 +20,7 @@ public record IndexRange(@Nullable Moment from, @Nullable Moment to) {
           "This network was indexed from height %d, not %d".formatted(stored, start),
           "Leave --from out to resume, or choose another --data folder");
     }
-    return start;
+    return stored != null ? stored : source.startHeight(start);
   }
 
   long endHeight(ChainSource source, long start) {

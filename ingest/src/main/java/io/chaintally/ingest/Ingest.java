@@ -83,6 +83,7 @@ public final class Ingest extends LoopService {
   protected void loop() throws InterruptedException {
     while (isRunning()) {
       try {
+        source.committed(publisher.nextHeight() - 1);
         step(source.head());
         failures = 0;
       } catch (NodeException e) {
@@ -128,6 +129,7 @@ public final class Ingest extends LoopService {
         }
         return;
       }
+      source.committed(publisher.nextHeight() - 1);
       failures = 0;
       report(target, false);
     }
@@ -175,7 +177,7 @@ public final class Ingest extends LoopService {
     if (published == null) {
       return false;
     }
-    if (height == head.height()) {
+    if (height == head.height() && head.hash() != null) {
       return !published.equals(head.hash());
     }
     ChainSource.Header header = source.header(height);
