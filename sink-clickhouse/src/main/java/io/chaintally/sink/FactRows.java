@@ -29,7 +29,7 @@ final class FactRows {
           "_transactions",
           OF_BLOCK
               + "position, hash, type, from_address, to_address, created_contract, success, nonce,"
-              + " value, gas_limit, gas_used, gas_price, input");
+              + " value, gas_limit, gas_used, gas_price, input, fee, issued_by");
   private final Rows logs =
       new Rows("_logs", OF_BLOCK + "position, tx_hash, log_index, address, topics, data");
   private final Rows transfers =
@@ -87,12 +87,13 @@ final class FactRows {
     int position = 0;
     int logPosition = 0;
     for (Transaction tx : all) {
-      stamp.on(transactions).int32(position++).string(tx.getHash()).nullableInt32(tx.getType());
+      stamp.on(transactions).int32(position++).string(tx.getHash()).nullableString(tx.getType());
       transactions.nullableString(tx.getFrom()).nullableString(tx.getTo());
       transactions.nullableString(tx.getCreatedContract()).nullableBool(tx.getSuccess());
       transactions.nullableUint256(tx.getNonce()).nullableUint256(tx.getValue());
       transactions.nullableUint256(tx.getGasLimit()).nullableInt64(tx.getGasUsed());
       transactions.nullableUint256(tx.getGasPrice()).bytes(tx.getInput());
+      transactions.nullableUint256(tx.getFee()).nullableString(tx.getIssuedBy());
       for (Log log : tx.getLogs()) {
         stamp.on(logs).int32(logPosition++).string(tx.getHash()).nullableInt64(log.getLogIndex());
         logs.string(log.getAddress()).bytes(log.getTopics()).bytes(log.getData());

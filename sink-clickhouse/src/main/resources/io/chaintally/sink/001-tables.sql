@@ -55,7 +55,7 @@ CREATE TABLE IF NOT EXISTS _transactions
     time             DateTime64(0, 'UTC'),
     position         UInt32,
     hash             String CODEC(ZSTD),
-    type             Nullable(UInt32),
+    type             LowCardinality(Nullable(String)),
     from_address     Nullable(String) CODEC(ZSTD),
     to_address       Nullable(String) CODEC(ZSTD),
     created_contract Nullable(String),
@@ -66,6 +66,8 @@ CREATE TABLE IF NOT EXISTS _transactions
     gas_used         Nullable(UInt64),
     gas_price        Nullable(UInt256),
     input            String CODEC(ZSTD),
+    fee              Nullable(UInt256),
+    issued_by        Nullable(String) CODEC(ZSTD),
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position);

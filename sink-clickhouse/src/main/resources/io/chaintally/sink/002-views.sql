@@ -104,7 +104,7 @@ CREATE OR REPLACE VIEW transactions
     time             DateTime64(0, 'UTC') COMMENT 'The block''s time',
     position         UInt32 COMMENT 'Its index in the block',
     hash             String COMMENT 'Its hash',
-    type             Nullable(UInt32) COMMENT 'The transaction type',
+    type             Nullable(String) COMMENT 'EVM: its number. Algorand: pay, axfer, appl and so on',
     from_address     Nullable(String) COMMENT 'The sender',
     to_address       Nullable(String) COMMENT 'NULL for a contract creation',
     created_contract Nullable(String) COMMENT 'The contract that it deployed',
@@ -114,12 +114,14 @@ CREATE OR REPLACE VIEW transactions
     gas_limit        Nullable(UInt256) COMMENT 'Its gas limit',
     gas_used         Nullable(UInt64) COMMENT 'Gas used',
     gas_price        Nullable(UInt256) COMMENT 'Paid per gas, in base units',
-    input            String COMMENT 'Call data as hex'
+    input            String COMMENT 'Call data, or an Algorand note, as hex',
+    fee              Nullable(UInt256) COMMENT 'In base units. NULL on EVM chains, which charge by gas',
+    issued_by        Nullable(String) COMMENT 'For an inner transaction, the hash of the one that issued it'
 )
 AS SELECT
     height, time, position, hash, type, from_address, to_address, created_contract, success,
     nonce, value, gas_limit, gas_used, gas_price,
-    concat('0x', lower(hex(t.input))) AS input
+    concat('0x', lower(hex(t.input))) AS input, fee, issued_by
 FROM $db._transactions_at(position = (SELECT max(sequence) FROM _commits)) AS t
 COMMENT 'Transactions with the outcome from their receipts';
 
@@ -210,7 +212,7 @@ COMMENT 'The rows of balances. Fastest when filtered by address';
 CREATE OR REPLACE VIEW tokens
 (
     token           String COMMENT 'The token id',
-    standard        String COMMENT 'native, erc20, erc721 or erc1155',
+    standard        String COMMENT 'native, erc20, erc721, erc1155, or asa for an Algorand asset',
     contract        Nullable(String) COMMENT 'Its contract',
     name            Nullable(String) COMMENT 'As the contract gives it',
     symbol          Nullable(String) COMMENT 'As the contract gives it. Anyone can choose any symbol',

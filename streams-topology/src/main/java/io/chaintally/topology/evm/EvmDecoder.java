@@ -115,7 +115,7 @@ public final class EvmDecoder implements BlockDecoder {
     ByteBuffer price = receipt.getEffectiveGasPrice();
     return new Transaction(
         Hex.of(source.getHash()),
-        source.getType(),
+        source.getType() == null ? null : source.getType().toString(),
         Hex.ofNullable(source.getFrom()),
         Hex.ofNullable(source.getTo()),
         created ? Hex.ofNullable(receipt.getContractAddress()) : null,
@@ -126,7 +126,9 @@ public final class EvmDecoder implements BlockDecoder {
         receipt.getGasUsed(),
         price != null ? price : source.getGasPrice(),
         requireNonNullElse(source.getInput(), NO_INPUT),
-        logs);
+        logs,
+        null,
+        null);
   }
 
   private static @Nullable String text(@Nullable ByteBuffer quantity) {
