@@ -142,6 +142,11 @@
         <version>4.13.0</version>
       </dependency>
       <dependency>
+        <groupId>org.msgpack</groupId>
+        <artifactId>msgpack-core</artifactId>
+        <version>0.9.12</version>
+      </dependency>
+      <dependency>
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-jvm</artifactId>
         <version>5.5.1</version>

@@ -18,6 +18,10 @@
       <artifactId>chains</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>msgpack-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.web3j</groupId>
       <artifactId>abi</artifactId>
     </dependency>

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.ingest.algorand;
+
+import org.jspecify.annotations.NullMarked;
