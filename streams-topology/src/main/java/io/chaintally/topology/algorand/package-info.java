@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.topology.algorand;
+
+import org.jspecify.annotations.NullMarked;
