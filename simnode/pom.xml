@@ -26,6 +26,10 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>msgpack-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.web3j</groupId>
       <artifactId>abi</artifactId>
     </dependency>

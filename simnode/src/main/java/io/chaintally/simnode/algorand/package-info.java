@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.simnode.algorand;
+
+import org.jspecify.annotations.NullMarked;
