@@ -23,7 +23,7 @@ public final class DataFolder implements AutoCloseable {
   private static final String MANIFEST = "chaintally.json";
   private static final String ENDPOINTS = "endpoints.json";
 
-  public record StoredNetwork(String chain, int shards) {}
+  public record StoredNetwork(String chain, int shards, @Nullable StakeRules stake) {}
 
   private record Manifest(int format, Map<String, StoredNetwork> networks) {}
 

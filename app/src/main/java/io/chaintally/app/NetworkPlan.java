@@ -12,21 +12,25 @@ import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
 import io.chaintally.ingest.rpc.RpcClient;
-import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.algorand.AlgorandDecoder;
 import io.chaintally.topology.evm.EvmDecoder;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** A network to index: its family's parts, and what the user asked for. */
+/**
+ * A network to index: its family's parts, and what the user asked for.
+ *
+ * @param stake null for a chain that has none
+ */
 public record NetworkPlan(
     Network served,
     ChainSource source,
-    BlockDecoder decoder,
+    BlockDecoder.Factory decoders,
     IndexRange range,
     int shards,
-    Retention retention) {
+    Retention retention,
+    @Nullable StakeRules stake) {
 
   public String name() {
     return served.name();
@@ -41,35 +45,41 @@ public record NetworkPlan(
       int shards,
       Retention retention) {
     return new NetworkPlan(
-        new Network(name, new EvmFormat(), new EvmNode(rpc)::balance),
+        new Network(name, new EvmFormat(), false, new EvmNode(rpc)::balance),
         new EvmSource(rpc, settings),
-        new EvmDecoder(),
+        EvmDecoder::new,
         range,
         shards,
-        retention);
+        retention,
+        null);
   }
 
   /** Connects to the nodes, and so fails at once if they do not answer. */
   public static NetworkPlan algorand(
-      String name, AlgorandSettings settings, IndexRange range, int shards, Retention retention) {
+      String name,
+      AlgorandSettings settings,
+      StakeRules stake,
+      IndexRange range,
+      int shards,
+      Retention retention) {
     return new NetworkPlan(
-        new Network(name, new AlgorandFormat(), null),
+        new Network(name, new AlgorandFormat(), true, null),
         new AlgorandSource(settings),
-        new AlgorandDecoder(),
+        memory -> new AlgorandDecoder(memory, stake.exitLag()),
         range,
         shards,
-        retention);
+        retention,
+        stake);
   }
 
-  /** The spelling rules of a stored network's family. */
-  public static ChainFormat format(String chain) {
-    return switch (chain.toLowerCase(Locale.ROOT)) {
-      case EvmFormat.NAME -> new EvmFormat();
-      case AlgorandFormat.NAME -> new AlgorandFormat();
-      default ->
-          throw new Failure(
-              "The chain family %s is not supported".formatted(chain),
-              "Use --chain evm or algorand");
-    };
+  /** A stored network as it is served while it does not run, and so has no node to ask. */
+  static Network stopped(String name, DataFolder.StoredNetwork stored) {
+    ChainFormat format =
+        stored.chain().equals(EvmFormat.NAME) ? new EvmFormat() : new AlgorandFormat();
+    return new Network(name, format, stored.stake() != null, null);
+  }
+
+  DataFolder.StoredNetwork toStored() {
+    return new DataFolder.StoredNetwork(source.family(), shards, stake);
   }
 }

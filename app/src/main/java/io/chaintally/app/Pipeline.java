@@ -41,12 +41,18 @@ public final class Pipeline implements AutoCloseable {
     clickHouse = platform.clickHouse().login(EmbeddedClickHouse.User.SINK).connect();
     try {
       CompletableFuture<Void> migrated =
-          CompletableFuture.runAsync(() -> Migrations.apply(clickHouse, plan.name()));
+          CompletableFuture.runAsync(
+              () -> Migrations.apply(clickHouse, plan.name(), plan.stake() != null));
       TopicCreator.create(topics);
-      start(new TopologyService(topics, plan.decoder(), stateDirectory));
+      start(new TopologyService(topics, plan.decoders(), stateDirectory));
       ingest = Ingest.open(topics, plan.source(), plan.range());
       migrated.join();
-      start(new Sink(topics, clickHouse, plan.retention()));
+      start(
+          new Sink(
+              topics,
+              clickHouse,
+              plan.retention(),
+              plan.stake() == null ? null : plan.stake().tables()));
       start(ingest);
     } catch (Exception e) {
       close();

@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
     name = "benchmarks/run",
     description =
         "Measures Chaintally and its peers on a chain shaped like Ethereum's. Needs Linux.",
+    subcommands = StakeBenchmark.class,
     showDefaultValues = true,
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
@@ -101,11 +102,9 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   private List<Contestant> contestants() {
-    Path launcher =
-        Path.of(System.getProperty("chaintally.root", "."), "chaintally").toAbsolutePath();
     List<Contestant> all = new ArrayList<>();
-    all.add(new Chaintally(launcher, false));
-    all.add(new Chaintally(launcher, true));
+    all.add(new Chaintally(false));
+    all.add(new Chaintally(true));
     if (atlas != null) {
       all.add(new Atlas(atlas.toAbsolutePath()));
     }

@@ -1,6 +1,5 @@
 package io.chaintally.benchmarks;
 
-import com.google.common.base.Stopwatch;
 import io.chaintally.simnode.evm.NodeOptions;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -9,10 +8,6 @@ import java.util.Optional;
 
 /** Times one contestant over the whole chain, and checks its balances. */
 record Race(Contestant contestant, Track track) {
-  private static final Duration POLL = Duration.ofMillis(100);
-  private static final int POLLS_PER_SAMPLE = 5;
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
-
   Result run() throws Exception {
     track.node().setOptions(NodeOptions.defaults().withTraces(contestant.traces()));
     Timeline timeline = new Timeline(track.blocks());
@@ -25,7 +20,8 @@ record Race(Contestant contestant, Track track) {
       processes.run(List.of("sync", "--file-system", "."));
       System.gc();
       Duration nodeCpuBefore = nodeCpuSoFar();
-      watch(processes, timeline, meter);
+      new Watch(processes, timeline, meter)
+          .over(() -> contestant.start(track, processes), () -> contestant.progress(track));
       nodeCpu = nodeCpuSoFar().minus(nodeCpuBefore);
       comparison = contestant.balances(track).map(balances -> balances.compareWith(truth()));
     }
@@ -37,22 +33,6 @@ record Race(Contestant contestant, Track track) {
         nodeCpu,
         contestant.disk(track),
         comparison);
-  }
-
-  private void watch(Processes processes, Timeline timeline, ResourceMeter meter) throws Exception {
-    Stopwatch stopwatch = Stopwatch.createStarted();
-    contestant.start(track, processes);
-    for (int poll = 0; !timeline.finished(); poll++) {
-      Thread.sleep(POLL.toMillis());
-      processes.requireAlive();
-      contestant.progress(track).ifPresent(height -> timeline.note(height, stopwatch.elapsed()));
-      if (poll % POLLS_PER_SAMPLE == 0 || timeline.finished()) {
-        meter.sample(processes.withDescendants());
-      }
-      if (stopwatch.elapsed().minus(timeline.lastAdvance()).compareTo(PATIENCE) > 0) {
-        throw processes.failure("No progress for " + PATIENCE.toMinutes() + " minutes");
-      }
-    }
   }
 
   private Balances truth() {

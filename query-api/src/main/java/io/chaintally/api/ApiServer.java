@@ -98,6 +98,13 @@ public final class ApiServer implements AutoCloseable {
     add(routes, "/tokens/{token}/holders", Holders::list, "sort", "from", "at", "limit", "cursor");
     add(routes, "/addresses/{address}/balances", Balances::list, "at", "token", "limit", "cursor");
     add(routes, "/addresses/{address}/changes", Changes::list, "token", "limit", "cursor");
+    add(routes, "/stake", Stake::totals, "round");
+    add(routes, "/stake/accounts", Stake::accounts, "round", "limit", "cursor");
+    add(routes, "/stake/accounts/{address}", Stake::account, "round");
+    add(routes, "/stake/accounts/{address}/history", Stake::history, "round", "limit", "cursor");
+    add(routes, "/stake/expiring", Participation::expiring, "within", "limit", "cursor");
+    add(routes, "/stake/proposers", Participation::proposers, "first", "last", "limit", "cursor");
+    add(routes, "/stake/export", Participation::export, "at");
     routes.get(
         PREFIX + "/snapshot",
         context -> {

@@ -3,6 +3,7 @@ package io.chaintally.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.chaintally.chains.ChainFormat;
@@ -18,6 +19,7 @@ final class Balances {
   record Balance(
       String token,
       @Nullable String balance,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pendingRewards,
       @Nullable String symbol,
       @Nullable Long decimals,
       String coverage,
@@ -105,9 +107,13 @@ final class Balances {
         reason += " The node was asked, and gave no balance for this block.";
       }
     }
+    boolean earns = reading.network().hasStake() && token.id().equals(ChainFormat.NATIVE);
     return new Balance(
         token.id(),
         amount,
+        earns && amount != null
+            ? Participation.pendingRewards(reading, address, height, amount)
+            : null,
         token.symbol(),
         token.decimals(),
         token.coverage(),

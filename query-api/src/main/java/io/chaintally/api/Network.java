@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node asked for a native balance where those are not indexed
  */
-public record Network(String name, ChainFormat format, @Nullable Node node) {
+public record Network(String name, ChainFormat format, boolean hasStake, @Nullable Node node) {
   public interface Node {
     /** The native balance after the block with this hash. */
     BigInteger balance(String address, String blockHash);

@@ -97,6 +97,11 @@ final class Parameters {
     return value;
   }
 
+  /** Makes later pages ask for the value that this one took by default. */
+  void keep(String name, long value) {
+    values.put(name, Long.toString(value));
+  }
+
   @Nullable Cursor cursor() {
     return cursor;
   }

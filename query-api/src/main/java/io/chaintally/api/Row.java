@@ -25,6 +25,10 @@ record Row(GenericRecord record) {
     return record.hasValue(column) ? record.getLong(column) : null;
   }
 
+  double decimal(String column) {
+    return record.getDouble(column);
+  }
+
   boolean flag(String column) {
     return record.getBoolean(column);
   }

@@ -9,6 +9,8 @@ import io.chaintally.avro.Frame;
 import io.chaintally.avro.Indexed;
 import io.chaintally.avro.IngestState;
 import io.chaintally.avro.Progress;
+import io.chaintally.avro.StakeChange;
+import io.chaintally.avro.StakeSnapshot;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.TokenTotals;
 import io.chaintally.avro.Transfer;
@@ -43,6 +45,10 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
       new Topic<>("token-totals", TokenTotals.class, Layout.SHARDED);
   public static final Topic<Progress> PROGRESS =
       new Topic<>("progress", Progress.class, Layout.SHARDED);
+  public static final Topic<StakeChange> STAKE_CHANGES =
+      new Topic<>("stake-changes", StakeChange.class, Layout.SINGLE);
+  public static final Topic<StakeSnapshot> STAKE_SNAPSHOTS =
+      new Topic<>("stake-snapshots", StakeSnapshot.class, Layout.SINGLE);
   public static final Topic<Token> TOKENS = new Topic<>("tokens", Token.class, Layout.COMPACTED);
   public static final Topic<Indexed> INDEXED =
       new Topic<>("indexed", Indexed.class, Layout.COMPACTED);
@@ -60,6 +66,8 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
           BALANCE_CHANGES,
           TOKEN_TOTALS,
           PROGRESS,
+          STAKE_CHANGES,
+          STAKE_SNAPSHOTS,
           TOKENS,
           INDEXED,
           INGEST_STATE,

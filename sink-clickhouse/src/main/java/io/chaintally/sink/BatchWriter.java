@@ -3,6 +3,7 @@ package io.chaintally.sink;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import io.chaintally.avro.Contents;
 import io.github.resilience4j.core.IntervalFunction;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
@@ -18,6 +19,7 @@ final class BatchWriter {
   private static final Logger LOG = LoggerFactory.getLogger(BatchWriter.class);
 
   private final Database database;
+  private final @Nullable StakeDerivation stake;
   private final Retry retry =
       Retry.of(
           "clickhouse",
@@ -29,8 +31,9 @@ final class BatchWriter {
               .retryOnException(error -> !Thread.currentThread().isInterrupted())
               .build());
 
-  BatchWriter(Database database) {
+  BatchWriter(Database database, @Nullable StakeDerivation stake) {
     this.database = database;
+    this.stake = stake;
     retry
         .getEventPublisher()
         .onRetry(
@@ -51,19 +54,11 @@ final class BatchWriter {
     database.awaitUnfinishedInserts();
     Commit last = Commit.newest(database, "true");
     String uncommitted = "since > " + (last == null ? 0 : last.sequence());
-    for (String table : StateRows.TABLES) {
-      if (!database
-          .query("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(table, uncommitted))
-          .isEmpty()) {
-        database.execute(
-            "ALTER TABLE %s DELETE WHERE %s SETTINGS mutations_sync = 2"
-                .formatted(table, uncommitted));
-      }
-    }
+    StateRows.TABLES.forEach(table -> database.deleteAny(table, uncommitted));
     return last;
   }
 
-  void write(List<Rows> tables, Rows commit) {
+  void write(List<Rows> tables, Commit commit, Contents last) {
     AtomicBoolean attempted = new AtomicBoolean();
     retry.executeRunnable(
         () -> {
@@ -72,7 +67,15 @@ final class BatchWriter {
           }
           tables.forEach(database::insert);
         });
+    derive(commit);
+    Rows row = commit.toRow(last);
     // Apart from the rest: a commit that seemed to fail may have landed, and its rows must stay.
-    retry.executeRunnable(() -> database.insert(commit));
+    retry.executeRunnable(() -> database.insert(row));
+  }
+
+  void derive(Commit commit) {
+    if (stake != null) {
+      retry.executeRunnable(() -> stake.deriveFor(commit));
+    }
   }
 }

@@ -6,12 +6,32 @@ import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** One network's database, as the sink uses it. */
 record Database(Client client, String name) {
   void execute(String sql) {
     query(sql);
+  }
+
+  /** An INSERT that selects its rows. */
+  void execute(String insert, Map<String, Object> parameters) {
+    client.queryAll(
+        insert,
+        parameters,
+        new QuerySettings()
+            .setDatabase(name)
+            .setQueryId(insertIdPrefix() + UUID.randomUUID())
+            .serverSetting("deduplicate_insert", "disable"));
+  }
+
+  /** Looks first, since a mutation is slow even when it finds nothing. */
+  void deleteAny(String table, String condition) {
+    if (!query("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(table, condition)).isEmpty()) {
+      execute(
+          "ALTER TABLE %s DELETE WHERE %s SETTINGS mutations_sync = 2".formatted(table, condition));
+    }
   }
 
   List<GenericRecord> query(String sql) {

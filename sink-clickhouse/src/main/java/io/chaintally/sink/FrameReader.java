@@ -8,6 +8,8 @@ import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Contents;
 import io.chaintally.avro.Progress;
+import io.chaintally.avro.StakeChange;
+import io.chaintally.avro.StakeSnapshot;
 import io.chaintally.avro.TokenTotals;
 import io.chaintally.avro.Transfer;
 import io.chaintally.schemas.AvroSerde;
@@ -16,7 +18,6 @@ import io.chaintally.schemas.Topic;
 import io.chaintally.schemas.Topics;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +41,9 @@ final class FrameReader implements AutoCloseable {
           Topic.PROGRESS,
           Topic.TRANSFERS,
           Topic.BALANCE_CHANGES,
-          Topic.TOKEN_TOTALS);
+          Topic.TOKEN_TOTALS,
+          Topic.STAKE_CHANGES,
+          Topic.STAKE_SNAPSHOTS);
 
   /** A partition that runs this far ahead of the others is paused. */
   private static final int MAX_QUEUED_BYTES = 8 << 20;
@@ -104,8 +107,14 @@ final class FrameReader implements AutoCloseable {
       // Read only to learn how far that topic can be trimmed.
       take(Topic.BLOCKS, 0, Block::getSequence);
     }
-    WholeFrame frame =
-        new WholeFrame(contents, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    WholeFrame frame = new WholeFrame(contents);
+    for (int round = 0; round < contents.getStakeSnapshots(); round++) {
+      StakeSnapshot snapshot = take(Topic.STAKE_SNAPSHOTS, 0, StakeSnapshot::getSequence);
+      frame.stakeSnapshots().add(snapshot);
+      for (int i = 0; i < snapshot.getChanges(); i++) {
+        frame.stakeChanges().add(take(Topic.STAKE_CHANGES, 0, StakeChange::getSequence));
+      }
+    }
     for (int shard = 0; shard < topics.shards(); shard++) {
       Progress progress = take(Topic.PROGRESS, shard, Progress::getSequence);
       for (int i = 0; i < progress.getTransfers(); i++) {

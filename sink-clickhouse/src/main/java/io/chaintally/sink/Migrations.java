@@ -3,52 +3,83 @@ package io.chaintally.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.query.GenericRecord;
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Brings a network's database to the current schema. A released migration is never edited. */
 public final class Migrations {
-  /** Each can be run again from its start, since a crash can cut it short. */
-  private static final List<String> SCRIPTS = List.of("001-tables.sql", "002-views.sql");
+  // Each script can be run again from its start, since a crash can cut it short.
+  private static final List<String> CORE = List.of("core-001-tables.sql", "core-002-views.sql");
+  private static final List<String> STAKE = List.of("stake-001-tables.sql", "stake-002-views.sql");
+
+  private static final Pattern VIEW = Pattern.compile("CREATE OR REPLACE VIEW (\\w+)");
 
   private Migrations() {}
 
-  public static void apply(Client client, String network) {
+  public static void apply(Client client, String network, boolean withStake) {
     client.queryAll("CREATE DATABASE IF NOT EXISTS `" + network + "`");
     Database database = new Database(client, network);
     database.execute(
         """
-        CREATE TABLE IF NOT EXISTS _migrations (version UInt32, applied_at DateTime DEFAULT now())
-        ENGINE = MergeTree ORDER BY version
+        CREATE TABLE IF NOT EXISTS _migrations
+        (part String, version UInt32, applied_at DateTime DEFAULT now())
+        ENGINE = MergeTree ORDER BY (part, version)
         """);
-    long stored = database.query("SELECT max(version) FROM _migrations").get(0).getLong(1);
-    if (stored > SCRIPTS.size()) {
-      throw new Failure(
-          "The database %s has schema version %d, and this program knows up to %d"
-              .formatted(network, stored, SCRIPTS.size()),
-          "Use the newer Chaintally that wrote it");
-    }
-    for (int version = (int) stored + 1; version <= SCRIPTS.size(); version++) {
-      for (String statement : statements(SCRIPTS.get(version - 1))) {
-        database.execute(statement.replace("$db.", "`" + network + "`."));
-      }
-      Rows applied = new Rows("_migrations", "version");
-      database.insert(applied.int32(version));
+    apply(database, "core", CORE);
+    if (withStake) {
+      apply(database, "stake", STAKE);
     }
   }
 
-  private static Iterable<String> statements(String script) {
+  static String resource(String name) {
     try {
-      return Splitter.onPattern(";\\R")
-          .trimResults()
-          .omitEmptyStrings()
-          .split(Resources.toString(Resources.getResource(Migrations.class, script), UTF_8));
+      return Resources.toString(Resources.getResource(Migrations.class, name), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void apply(Database database, String part, List<String> scripts) {
+    String current = "SELECT max(version) FROM _migrations WHERE part = '%s'".formatted(part);
+    long stored = database.query(current).get(0).getLong(1);
+    if (stored > scripts.size()) {
+      throw new Failure(
+          "The database %s has %s schema version %d, and this program knows up to %d"
+              .formatted(database.name(), part, stored, scripts.size()),
+          "Use the newer Chaintally that wrote it");
+    }
+    for (int version = (int) stored + 1; version <= scripts.size(); version++) {
+      String script = resource(scripts.get(version - 1));
+      refuseToReplaceTables(database, script);
+      for (String statement :
+          Splitter.onPattern(";\\R").trimResults().omitEmptyStrings().split(script)) {
+        database.execute(statement.replace("$db.", "`" + database.name() + "`."));
+      }
+      database.insert(new Rows("_migrations", "part, version").string(part).int32(version));
+    }
+  }
+
+  /** A view would take the place of another program's table of the same name, data and all. */
+  private static void refuseToReplaceTables(Database database, String script) {
+    Set<String> views =
+        VIEW.matcher(script).results().map(view -> view.group(1)).collect(Collectors.toSet());
+    String tables =
+        "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine != 'View'";
+    for (GenericRecord table : database.query(tables)) {
+      if (views.contains(table.getString(1))) {
+        throw new Failure(
+            "The database %s already has a table %s that Chaintally did not make"
+                .formatted(database.name(), table.getString(1)),
+            "Choose another name with --network");
+      }
     }
   }
 }

@@ -30,14 +30,16 @@ public final class Sink extends LoopService {
   private final KafkaProducer<String, byte[]> producer;
   private final AvroSerde<Indexed> indexedSerde;
   private final FactRows facts = new FactRows();
+  private final StakeRows stakeRows = new StakeRows();
   private final StateRows state = new StateRows();
   private @Nullable Commit committed;
 
-  /** The network's database must be migrated. */
-  public Sink(Topics topics, Client clickHouse, Retention retention) {
+  /** The network's database must be migrated. Its stake settings are null if it has no stake. */
+  public Sink(
+      Topics topics, Client clickHouse, Retention retention, @Nullable StakeSettings stake) {
     this.topics = topics;
     Database database = new Database(clickHouse, topics.network());
-    writer = new BatchWriter(database);
+    writer = new BatchWriter(database, stake == null ? null : new StakeDerivation(database, stake));
     committed = writer.recover();
     reader = new FrameReader(topics, committed);
     housekeeping = new Housekeeping(topics, database, retention);
@@ -48,6 +50,8 @@ public final class Sink extends LoopService {
   @Override
   protected void loop() throws ExecutionException, InterruptedException {
     if (committed != null) {
+      // A setting may have been turned on since.
+      writer.derive(committed);
       announce(committed);
     }
     while (isRunning()) {
@@ -77,6 +81,7 @@ public final class Sink extends LoopService {
     for (WholeFrame frame = first; ; ) {
       if (frame != null) {
         facts.add(frame);
+        stakeRows.add(frame);
         state.add(frame);
         last = frame;
       } else if (last.header().getCaughtUp()) {
@@ -88,8 +93,9 @@ public final class Sink extends LoopService {
       frame = reader.next(last.header().getCaughtUp() ? Duration.ZERO : POLL);
     }
     Commit commit = Commit.after(last.header(), reader);
-    List<Rows> tables = ImmutableList.copyOf(Iterables.concat(facts.tables(), state.drain()));
-    writer.write(tables, commit.toRow(last.contents()));
+    List<Rows> tables =
+        ImmutableList.copyOf(Iterables.concat(facts.tables(), stakeRows.tables(), state.drain()));
+    writer.write(tables, commit, last.contents());
     tables.forEach(Rows::clear);
     return commit;
   }

@@ -1,6 +1,7 @@
 package io.chaintally.topology;
 
 import io.chaintally.avro.Frame;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One chain family's way to read a frame. The same frames must always give the same result. */
@@ -10,7 +11,17 @@ public interface BlockDecoder {
     byte @Nullable [] get(String key);
 
     void put(String key, byte[] value);
+
+    void delete(String key);
+
+    /** The entries whose keys start with a prefix, by the rest of their keys. */
+    Map<String, byte[]> withPrefix(String prefix);
   }
 
-  void decode(Frame frame, Memory memory, DecodedBlock into);
+  /** Called again whenever the store may have changed under a decoder, as after a failed commit. */
+  interface Factory {
+    BlockDecoder create(Memory memory);
+  }
+
+  void decode(Frame frame, DecodedBlock into);
 }

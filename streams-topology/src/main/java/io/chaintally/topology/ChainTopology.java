@@ -24,7 +24,7 @@ public final class ChainTopology {
 
   private ChainTopology() {}
 
-  public static Topology build(Topics topics, BlockDecoder decoder) {
+  public static Topology build(Topics topics, BlockDecoder.Factory decoders) {
     StreamsBuilder builder = new StreamsBuilder();
     Routes routes = new Routes(topics);
     KStream<String, SpecificRecord> decoded =
@@ -32,7 +32,7 @@ public final class ChainTopology {
                 topics.name(Topic.RAW_BLOCKS),
                 Consumed.with(Serdes.String(), topics.serde(Topic.RAW_BLOCKS)))
             .process(
-                () -> new FrameProcessor(topics, decoder),
+                () -> new FrameProcessor(topics, decoders),
                 Named.as("decode"),
                 addStores(builder, FRAME_STORE));
     routes.attach(decoded.filterNot((key, value) -> value instanceof Bundle));

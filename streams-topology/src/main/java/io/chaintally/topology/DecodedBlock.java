@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.RewardsBase;
+import io.chaintally.avro.StakeChange;
+import io.chaintally.avro.StakeSnapshot;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.Transaction;
 import io.chaintally.avro.Transfer;
@@ -26,6 +29,9 @@ public final class DecodedBlock {
   private final List<Transaction> transactions = new ArrayList<>();
   private final List<Transfer> transfers = new ArrayList<>();
   private final Map<String, TokenActivity> tokens = new LinkedHashMap<>();
+  private final List<StakeChange> stakeChanges = new ArrayList<>();
+  private final List<StakeSnapshot> stakeSnapshots = new ArrayList<>();
+  private final List<RewardsBase> rewardsBases = new ArrayList<>();
   private final Set<String> addresses = new HashSet<>();
 
   DecodedBlock(Frame frame) {
@@ -49,6 +55,19 @@ public final class DecodedBlock {
     see(transaction.getFrom());
     see(transaction.getTo());
     see(transaction.getCreatedContract());
+  }
+
+  /** Stake is never retracted, so it is only for chains whose blocks are final at once. */
+  public void add(StakeChange change) {
+    stakeChanges.add(change);
+  }
+
+  public void add(StakeSnapshot snapshot) {
+    stakeSnapshots.add(snapshot);
+  }
+
+  public void add(RewardsBase base) {
+    rewardsBases.add(base);
   }
 
   /** The description is asked for once a block. */
@@ -77,6 +96,18 @@ public final class DecodedBlock {
 
   List<Transaction> transactions() {
     return transactions;
+  }
+
+  List<StakeChange> stakeChanges() {
+    return stakeChanges;
+  }
+
+  List<StakeSnapshot> stakeSnapshots() {
+    return stakeSnapshots;
+  }
+
+  List<RewardsBase> rewardsBases() {
+    return rewardsBases;
   }
 
   List<Transfer> transfers() {

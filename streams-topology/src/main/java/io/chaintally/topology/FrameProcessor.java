@@ -29,12 +29,12 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
 
   private static final String ADDRESS_COUNT = "n";
   private static final String ADDRESS = "a";
-  private static final String DECODER = "d";
+
   private static final String BLOCK_NOTE = "block";
   private static final String TRANSFER_NOTE = "transfer";
   private static final byte[] SEEN = {};
 
-  private final BlockDecoder decoder;
+  private final BlockDecoder.Factory decoders;
   private final int shards;
   private final AvroSerde<Block> blockSerde;
   private final AvroSerde<Transfer> transferSerde;
@@ -45,8 +45,11 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   @SuppressWarnings("NullAway.Init")
   private UndoableStore store;
 
-  FrameProcessor(Topics topics, BlockDecoder decoder) {
-    this.decoder = decoder;
+  @SuppressWarnings("NullAway.Init")
+  private BlockDecoder decoder;
+
+  FrameProcessor(Topics topics, BlockDecoder.Factory decoders) {
+    this.decoders = decoders;
     shards = topics.shards();
     blockSerde = topics.serde(Topic.BLOCKS);
     transferSerde = topics.serde(Topic.TRANSFERS);
@@ -56,6 +59,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   public void init(ProcessorContext<String, SpecificRecord> context) {
     output = new Output(context);
     store = UndoableStore.open(context, ChainTopology.FRAME_STORE);
+    decoder = decoders.create(new DecoderMemory(store));
   }
 
   @Override
@@ -76,7 +80,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
 
   private Contents apply(Frame frame) {
     DecodedBlock decoded = new DecodedBlock(frame);
-    decoder.decode(frame, new DecoderMemory(), decoded);
+    decoder.decode(frame, decoded);
     countAddresses(decoded.addresses());
     if (store.isUndoable()) {
       store.note(BLOCK_NOTE, blockSerde.encode(decoded.block()));
@@ -85,7 +89,13 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
     output.send(Long.toString(decoded.block().getHeight()), decoded.block());
     Contents contents =
         publish(frame.getHeader(), decoded.block(), decoded.transfers(), decoded.tokens());
+    decoded.stakeChanges().forEach(change -> output.send(change.getAddress(), change));
+    decoded
+        .stakeSnapshots()
+        .forEach(snapshot -> output.send(Long.toString(snapshot.getRound()), snapshot));
     contents.setTransactions(decoded.transactions());
+    contents.setStakeSnapshots(decoded.stakeSnapshots().size());
+    contents.setRewardsBases(decoded.rewardsBases());
     return contents;
   }
 
@@ -132,7 +142,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
             new Bundle(header, time, shard, part, last, transferCounts[shard], parts.get(part)));
       }
     }
-    return new Contents(header, output.inputOffset(), block, List.of(), 0L);
+    return new Contents(header, output.inputOffset(), block, List.of(), 0L, 0, List.of());
   }
 
   private void countAddresses(Set<String> addresses) {
@@ -152,18 +162,5 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   private long addressCount() {
     UndoableStore.Entry count = store.get(ADDRESS_COUNT);
     return count == null ? 0 : Longs.fromByteArray(count.value());
-  }
-
-  private final class DecoderMemory implements BlockDecoder.Memory {
-    @Override
-    public byte @Nullable [] get(String key) {
-      UndoableStore.Entry entry = store.get(DECODER + key);
-      return entry == null ? null : entry.value();
-    }
-
-    @Override
-    public void put(String key, byte[] value) {
-      store.put(DECODER + key, store.get(DECODER + key), value);
-    }
   }
 }

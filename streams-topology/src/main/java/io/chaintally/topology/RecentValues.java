@@ -1,5 +1,8 @@
 package io.chaintally.topology;
 
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,13 @@ final class RecentValues {
   void put(String key, byte @Nullable [] value) {
     store.put(key, value);
     remember(key, value);
+  }
+
+  void scan(String prefix, BiConsumer<String, byte[]> action) {
+    try (KeyValueIterator<String, byte[]> entries =
+        store.prefixScan(prefix, new StringSerializer())) {
+      entries.forEachRemaining(entry -> action.accept(entry.key, entry.value));
+    }
   }
 
   private void remember(String key, byte @Nullable [] value) {

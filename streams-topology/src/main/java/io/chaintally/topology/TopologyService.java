@@ -17,9 +17,9 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 public final class TopologyService extends AbstractService {
   private final KafkaStreams streams;
 
-  public TopologyService(Topics topics, BlockDecoder decoder, Path stateDirectory) {
+  public TopologyService(Topics topics, BlockDecoder.Factory decoders, Path stateDirectory) {
     streams =
-        new KafkaStreams(ChainTopology.build(topics, decoder), settings(topics, stateDirectory));
+        new KafkaStreams(ChainTopology.build(topics, decoders), settings(topics, stateDirectory));
     streams.setUncaughtExceptionHandler(
         error -> {
           notifyFailed(error);

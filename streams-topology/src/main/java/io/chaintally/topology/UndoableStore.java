@@ -12,7 +12,9 @@ import io.chaintally.schemas.Failure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -42,7 +44,7 @@ final class UndoableStore {
   }
 
   /** A write that was undone. A key that the block had added has nothing restored. */
-  record Undone(String key, Entry replaced, @Nullable Entry restored) {}
+  record Undone(String key, @Nullable Entry replaced, @Nullable Entry restored) {}
 
   record Undo(List<Undone> writes, ListMultimap<String, byte[]> notes) {}
 
@@ -101,12 +103,22 @@ final class UndoableStore {
 
   /**
    * @param previous what {@link #get} gave, which spares a second read
+   * @param value null to delete the key
    */
-  void put(String key, @Nullable Entry previous, byte[] value) {
+  void put(String key, @Nullable Entry previous, byte @Nullable [] value) {
     if (undoable) {
       journal.add(new Journal.Line(false, key, previous == null ? null : previous.stored));
     }
     write(key, value);
+  }
+
+  /** By the rest of their keys, in order. */
+  Map<String, byte[]> withPrefix(String prefix) {
+    Map<String, byte[]> values = new LinkedHashMap<>();
+    state.scan(
+        prefix,
+        (key, stored) -> values.put(key.substring(prefix.length()), new Entry(stored).value()));
+    return values;
   }
 
   /** Keeps a value only to hand it back if the block is reverted. */
@@ -133,15 +145,15 @@ final class UndoableStore {
   }
 
   private Undone restore(String key, byte @Nullable [] earlier) {
-    Entry replaced = requireNonNull(get(key));
-    if (earlier == null) {
-      state.put(key, null);
-      return new Undone(key, replaced, null);
-    }
-    return new Undone(key, replaced, write(key, new Entry(earlier).value()));
+    return new Undone(
+        key, get(key), write(key, earlier == null ? null : new Entry(earlier).value()));
   }
 
-  private Entry write(String key, byte[] value) {
+  private @Nullable Entry write(String key, byte @Nullable [] value) {
+    if (value == null) {
+      state.put(key, null);
+      return null;
+    }
     byte[] stored =
         ByteBuffer.allocate(Long.BYTES + value.length).putLong(sequence).put(value).array();
     state.put(key, stored);

@@ -112,7 +112,7 @@ class ChainTopologyTest {
     return steps;
   }
 
-  private static void decode(Frame frame, BlockDecoder.Memory memory, DecodedBlock block) {
+  private static void decode(Frame frame, DecodedBlock block) {
     for (Step step : steps(frame.getHeader().getHash())) {
       TokenActivity token =
           block.token(
@@ -149,7 +149,8 @@ class ChainTopologyTest {
       Properties settings = new Properties();
       settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
       driver =
-          new TopologyTestDriver(ChainTopology.build(topics, ChainTopologyTest::decode), settings);
+          new TopologyTestDriver(
+              ChainTopology.build(topics, memory -> ChainTopologyTest::decode), settings);
       frames =
           driver.createInputTopic(
               topics.name(Topic.RAW_BLOCKS),

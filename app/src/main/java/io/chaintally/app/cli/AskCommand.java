@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.chaintally.app.DataFolder;
+import io.chaintally.app.DemoChains;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,11 +16,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** A command that asks an index and prints the answer. */
@@ -78,17 +80,21 @@ abstract class AskCommand implements Callable<Integer> {
 
   final String network() {
     if (network == null) {
-      List<String> networks = session.networks();
-      if (networks.size() != 1) {
-        throw badUsage("There are the networks %s: name one with --network".formatted(networks));
-      }
-      network = networks.get(0);
+      Map<String, String> all = session.networks();
+      Set<String> suited = Maps.filterValues(all, this::suits).keySet();
+      Set<String> choice = suited.isEmpty() ? all.keySet() : suited;
+      // The demo's first network sorts first, and nothing is at stake there.
+      Usage.check(
+          choice.size() == 1 || choice.contains(DemoChains.EVM),
+          "There are the networks %s: name one with --network".formatted(choice));
+      network = choice.iterator().next();
     }
     return network;
   }
 
-  final ParameterException badUsage(String message) {
-    return new ParameterException(spec.commandLine(), message);
+  /** Whether the command is for networks of this family, when none is named. */
+  boolean suits(String chain) {
+    return true;
   }
 
   /** A remark beside the answer, on standard error. */
@@ -103,9 +109,7 @@ abstract class AskCommand implements Callable<Integer> {
 
   /** The first page's answer, with up to {@code limit} rows from all pages as its data. */
   final JsonNode list(int limit, Map<String, @Nullable Object> parameters, String... path) {
-    if (limit < 1) {
-      throw badUsage("--limit must be at least 1");
-    }
+    Usage.check(limit >= 1, "--limit must be at least 1");
     parameters.put("limit", Math.min(limit, PAGE));
     ObjectNode answer = (ObjectNode) get(parameters, path);
     ArrayNode rows = answer.withArray("data");
@@ -120,7 +124,7 @@ abstract class AskCommand implements Callable<Integer> {
 
   /** Takes a symbol for a token's id only if no other token has it, since anyone can copy one. */
   final String tokenId(String idOrSymbol) {
-    if (idOrSymbol.matches("(?i)native|(0x)?[0-9a-f]{40}.*|0x.{8,}")) {
+    if (idOrSymbol.matches("(?i)native|[0-9]+|(0x)?[0-9a-f]{40}.*|0x.{8,}")) {
       return idOrSymbol;
     }
     List<String> ids = new ArrayList<>();

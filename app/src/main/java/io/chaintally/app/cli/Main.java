@@ -10,11 +10,13 @@ import io.chaintally.ingest.NodeException;
 import io.chaintally.schemas.Failure;
 import java.io.PrintWriter;
 import java.util.Locale;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IDefaultValueProvider;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -40,7 +42,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TokensCommand.class,
       HoldersCommand.class,
       BalanceCommand.class,
-      SqlCommand.class
+      StakeCommand.class,
+      SqlCommand.class,
+      DbCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;
@@ -49,7 +53,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    CommandLine commandLine = commandLine(System.getenv());
+    CommandLine commandLine =
+        configure(new CommandLine(new Main()), Main::fromVariable)
+            .setParameterExceptionHandler(Main::badUsage)
+            .setExecutionExceptionHandler(Main::failed);
     // UTF-8 whatever the locale, which is often unset in containers.
     commandLine.setOut(new PrintWriter(System.out, false, UTF_8));
     int status = commandLine.execute(arguments);
@@ -57,25 +64,20 @@ public final class Main {
     System.exit(status);
   }
 
-  public static CommandLine commandLine(Map<String, String> environment) {
-    return new CommandLine(new Main())
+  static CommandLine configure(CommandLine commandLine, IDefaultValueProvider variables) {
+    return commandLine
         .registerConverter(Moment.class, Main::moment)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
-        .setDefaultValueProvider(
-            argument ->
-                argument instanceof OptionSpec option
-                        && !option.usageHelp()
-                        && !option.versionHelp()
-                    ? Strings.emptyToNull(environment.get(variable(option)))
-                    : null)
-        .setParameterExceptionHandler(Main::badUsage)
-        .setExecutionExceptionHandler(Main::failed);
+        .setDefaultValueProvider(variables);
   }
 
-  private static String variable(OptionSpec option) {
-    return "CHAINTALLY_"
-        + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  private static @Nullable String fromVariable(ArgSpec argument) {
+    if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
+      return null;
+    }
+    String name = option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+    return Strings.emptyToNull(System.getenv("CHAINTALLY_" + name));
   }
 
   private static Moment moment(String text) {
@@ -108,6 +110,11 @@ public final class Main {
   }
 
   private static int failed(Exception error, CommandLine command, CommandLine.ParseResult parsed) {
+    if (error instanceof Usage) {
+      return badUsage(
+          new ParameterException(command, error.getMessage()),
+          parsed.originalArgs().toArray(String[]::new));
+    }
     // Under the root logger's name, so that it reaches the log file alone.
     LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME).error("Stopped by an error", error);
     for (Throwable cause : Throwables.getCausalChain(error)) {

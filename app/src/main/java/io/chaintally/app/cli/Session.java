@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
@@ -94,8 +95,13 @@ final class Session implements AutoCloseable {
     this.opened = opened;
   }
 
-  List<String> networks() {
-    return get(List.of("networks"), Map.of()).path("data").findValuesAsText("name");
+  /** The chain family of each network, by name. */
+  Map<String, String> networks() {
+    Map<String, String> chains = new TreeMap<>();
+    get(List.of("networks"), Map.of())
+        .path("data")
+        .forEach(each -> chains.put(each.path("name").asText(), each.path("chain").asText()));
+    return chains;
   }
 
   /** Parameters that are null are left out. */

@@ -39,7 +39,7 @@ final class SqlCommand extends AskCommand {
         throw new Failure("ClickHouse refused the query: " + response.body().string().strip());
       }
       if (!WIRE_FORMAT.equals(response.header("X-ClickHouse-Format"))) {
-        throw badUsage("Leave FORMAT out of the query, and choose one with --format");
+        throw new Usage("Leave FORMAT out of the query, and choose one with --format");
       }
       print(
           new ObjectMapper()

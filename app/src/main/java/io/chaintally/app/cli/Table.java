@@ -106,7 +106,7 @@ record Table(PrintWriter out, Format format) {
     }
   }
 
-  private void printJson(JsonNode answer) throws IOException {
+  void printJson(JsonNode answer) throws IOException {
     JSON_WRITER.writeValue(out, answer);
     out.println();
   }

@@ -1,36 +1,46 @@
 package io.chaintally.app.cli;
 
 import io.chaintally.app.Endpoints;
+import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.embedded.ClickHouseLogin;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Tells a user where to look once everything is up. */
-final class Welcome {
-  private Welcome() {}
-
-  static void print(PrintWriter out, Endpoints endpoints, Path data, String network, String token) {
-    String folder =
-        data.toString().matches("[\\w./-]+") ? data.toString() : quoted(data.toString());
-    String api = endpoints.api() + "/api/v1/" + network;
-    out.printf("%nChaintally is up. Ctrl-C stops it.%n%n");
-    out.printf("  Rich list   ./chaintally holders %s --data %s%n", token, folder);
-    out.printf("              %s/tokens/%s/holders%n", api, token);
-    out.printf("  Tokens      ./chaintally tokens --data %s%n", folder);
-    out.printf("              %s/tokens%n", api);
-    out.printf("  Status      %s/status%n", api);
-    out.printf("  SQL         ./chaintally sql --data %s 'SHOW TABLES'%n", folder);
-    out.printf(
-        "              ClickHouse at %s (native port %d), login in %s%n",
-        endpoints.clickhouse().url(),
-        endpoints.clickhouse().nativePort(),
-        data.resolve("endpoints.json"));
-    out.printf(
-        "  Kafka       %s, topics chaintally.%s.*, schema registry %s%n%n",
-        endpoints.kafka(), network, endpoints.schemaRegistry());
+record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
+  void print(List<NetworkPlan> plans, String token) {
+    out.printf("%nChaintally is up. Ctrl-C stops it.%n");
+    for (NetworkPlan plan : plans) {
+      String api = endpoints.api() + "/api/v1/" + plan.name();
+      String where =
+          " --data "
+              + quoted(data.toString())
+              + (plans.size() > 1 ? " --network " + plan.name() : "");
+      out.printf("%n%s%n", plan.name());
+      if (plan.stake() != null) {
+        line("Stake", "./chaintally stake" + where);
+        line("", api + "/stake/accounts");
+      }
+      line("Tokens", "./chaintally tokens" + where);
+      line("Rich list", "./chaintally holders " + token + where);
+      line("", api + "/tokens/" + token + "/holders");
+      line("Status", api + "/status");
+    }
+    ClickHouseLogin clickHouse = endpoints.clickhouse();
+    out.printf("%nSQL and topics%n");
+    line("ClickHouse", "%s, native port %d".formatted(clickHouse.url(), clickHouse.nativePort()));
+    line("", "the login is in " + data.resolve("endpoints.json"));
+    line("Kafka", endpoints.kafka() + ", schema registry " + endpoints.schemaRegistry());
+    out.println();
     out.flush();
   }
 
+  private void line(String label, String text) {
+    out.printf("  %-12s%s%n", label, text);
+  }
+
   private static String quoted(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
+    return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -6,14 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import io.chaintally.app.StakeRules;
 import io.chaintally.app.testing.AlgorandSetup;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.Recording;
+import io.chaintally.chains.Moment;
+import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.simnode.algorand.AlgorandNode;
 import io.chaintally.simnode.algorand.RevealedRounds;
+import io.chaintally.sink.StakeSettings;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -109,6 +114,70 @@ class RecordingsTest {
               assertThat(holders(token, round)).as("%s at %d", token, round).isEqualTo(holders);
             }
           });
+    }
+  }
+
+  @Test
+  void everyRoundHasTheNodesStake() {
+    StakeChecks checks = new StakeChecks(indexer, RecordedStake.of(recording));
+    checks.throughTopics();
+    checks.throughHttpAndStakeAt(1);
+    checks.throughSnapshots();
+    checks.throughAggregate("online_stake_ag10", 10, 1080);
+    checks.throughAggregate("online_stake_ag1k", 1000, 1000);
+  }
+
+  @Test
+  void pendingRewardsAreTheNodes() {
+    for (long round : List.of(600L, recording.latest())) {
+      for (JsonNode account : recording.truth().at("/accounts/" + round)) {
+        String path =
+            "/addresses/%s/balances?token=native&at=%d"
+                .formatted(account.get("address").asText(), round);
+        assertThat(indexer.get(path).at("/data/0/pendingRewards").asText())
+            .isEqualTo(account.get("pending-rewards").asText());
+      }
+    }
+  }
+
+  /** The exporter documents its zero row 321 rounds after an exit, and one after a key's end. */
+  @Test
+  void theLaterExitLagKeepsEachLeaverForOneMoreRound() throws Exception {
+    AlgorandSetup setup = new AlgorandSetup(1);
+    setup.setStake(new StakeRules(321, StakeSettings.DEFAULT));
+    List<JsonNode> exits =
+        recording.events().stream()
+            .filter(
+                event ->
+                    event
+                        .path("kind")
+                        .asText()
+                        .matches("offline|inner-offline|close|close-refund|nonpart|suspended"))
+            .toList();
+    try (AlgorandNode server = AlgorandNode.blockServer(recording)) {
+      // A restart in the one round in which a leaver is held back.
+      long restart = exits.get(0).path("round").asLong();
+      try (Indexer first =
+          setup.start(
+              AlgorandSettings.of(server.url()),
+              new IndexRange(null, new Moment.Height(restart)))) {
+        awaitRound(first, restart);
+      }
+      try (Indexer late = setup.start(AlgorandSettings.of(server.url()))) {
+        awaitRound(late, recording.latest());
+        List<StakeChecks.Round> expected = new ArrayList<>(RecordedStake.of(recording));
+        for (JsonNode exit : exits) {
+          int round = exit.path("round").asInt() + 320;
+          String account = exit.path("account").asText();
+          long stake = expected.get(round - 1).stakes().get(account);
+          expected.get(round).stakes().put(account, stake);
+          expected.set(
+              round,
+              new StakeChecks.Round(
+                  expected.get(round).total() + stake, expected.get(round).stakes()));
+        }
+        new StakeChecks(late, expected).throughSnapshots();
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.chaintally.app.DataFolder;
+import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.testing.Chaintally;
 import io.chaintally.app.testing.Chaintally.Outcome;
 import io.chaintally.app.testing.Expected;
@@ -73,12 +74,15 @@ class CommandLineTest {
   void theDemoSaysWhatItIsAndResumes() throws Exception {
     for (int start = 0; start < 2; start++) {
       try (Chaintally demo = Chaintally.start("demo", "--data", folder, FREE_PORTS)) {
-        demo.awaitOutput("up to date");
+        demo.awaitOutput("demo: block");
         Outcome holders =
             Chaintally.run("holders", "--data", folder, "--network", "demo", "--limit", 3);
 
         assertThat(holders.out().lines()).hasSize(4);
         assertThat(holders.err()).contains("Coverage is complete");
+        demo.awaitOutput("demo-algorand: block");
+        assertThat(Chaintally.run("stake", "--data", folder, "--limit", 2).out().lines())
+            .hasSize(3);
         Outcome stopped = demo.stop();
         assertThat(stopped.out()).contains("simulated", "/tokens/native/holders");
         assertThat(stopped.status()).isZero();
@@ -96,7 +100,11 @@ class CommandLineTest {
           1,
           "is in use. Stop what listens");
       Outcome wrongUrl =
-          Chaintally.run(run, FREE_PORTS, "--rpc", node.url().resolve("/v2/secret-key"));
+          Chaintally.run(
+              run,
+              FREE_PORTS,
+              "--rpc",
+              "http://127.0.0.1:%d/v2/secret-key".formatted(Ports.anyFree().api()));
       assertRefused(wrongUrl, 1, "No EVM node answers");
       assertThat(wrongUrl.err() + Files.readString(folder.resolve("chaintally.log")))
           .doesNotContain("secret-key");

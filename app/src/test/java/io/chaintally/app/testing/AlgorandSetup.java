@@ -1,9 +1,11 @@
 package io.chaintally.app.testing;
 
 import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.StakeRules;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.sink.Retention;
+import io.chaintally.sink.StakeSettings;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An Algorand network to index. Starting it again resumes the same network. */
@@ -13,8 +15,15 @@ public final class AlgorandSetup {
   private final String network = "algorand-" + NETWORKS.incrementAndGet();
   private final int shards;
 
+  /** Kept for good, since the recordings and simulations lie in the past. */
+  private StakeRules stake = new StakeRules(320, new StakeSettings(true, true, 10, 0, 0, 0));
+
   public AlgorandSetup(int shards) {
     this.shards = shards;
+  }
+
+  public void setStake(StakeRules rules) {
+    stake = rules;
   }
 
   public String network() {
@@ -26,7 +35,8 @@ public final class AlgorandSetup {
   }
 
   public Indexer start(AlgorandSettings settings, IndexRange range) throws Exception {
-    return new Indexer(NetworkPlan.algorand(network, settings, range, shards, Retention.DEFAULT));
+    return new Indexer(
+        NetworkPlan.algorand(network, settings, stake, range, shards, Retention.DEFAULT));
   }
 
   /** Waits until the API shows this round as the newest. */

@@ -35,8 +35,14 @@ public final class EvmDecoder implements BlockDecoder {
   private static final BigInteger GWEI = BigInteger.TEN.pow(9);
   private static final ByteBuffer NO_INPUT = ByteBuffer.allocate(0);
 
+  private final Memory memory;
+
+  public EvmDecoder(Memory memory) {
+    this.memory = memory;
+  }
+
   @Override
-  public void decode(Frame frame, Memory memory, DecodedBlock into) {
+  public void decode(Frame frame, DecodedBlock into) {
     EvmBlock evm = requireNonNull(frame.getEvm());
     Block block = into.block();
     block.setProducer(Hex.ofNullable(evm.getMiner()));

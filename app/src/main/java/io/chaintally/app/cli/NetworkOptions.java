@@ -1,0 +1,139 @@
+package io.chaintally.app.cli;
+
+import static io.chaintally.app.cli.Usage.check;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableSet;
+import io.chaintally.app.DataFolder;
+import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.StakeRules;
+import io.chaintally.chains.Moment;
+import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.ingest.IndexRange;
+import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.RpcClient;
+import io.chaintally.schemas.Failure;
+import io.chaintally.sink.Retention;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of one network, and the plan that they make. */
+final class NetworkOptions {
+  private static final int MAX_SHARDS = 64;
+  private static final ImmutableSet<String> RESERVED =
+      ImmutableSet.of("default", "information_schema", "networks", "system");
+
+  @Option(
+      names = "--rpc",
+      paramLabel = "URL",
+      description = "The node. Repeat it for others to turn to when one fails.")
+  private List<String> urls = new ArrayList<>();
+
+  @Option(
+      names = "--chain",
+      paramLabel = "FAMILY",
+      description = "evm or algorand. Default: the stored network's, else evm.")
+  private @Nullable String chain;
+
+  @Option(
+      names = "--network",
+      paramLabel = "NAME",
+      description =
+          "Names its routes, topics and database. Default: the folder's network, else the family.")
+  private @Nullable String network;
+
+  @Option(
+      names = "--from",
+      paramLabel = "HEIGHT",
+      description = "The first block, or a date. Default: 0, or what the folder was started with.")
+  private @Nullable Moment from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "HEIGHT",
+      description = "The last block, or a date. It then keeps serving.")
+  private @Nullable Moment to;
+
+  @Option(
+      names = "--rpc-rate",
+      paramLabel = "N",
+      description = "At most N calls a second to the nodes.")
+  private @Nullable Integer rpcRate;
+
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "Partitions of the balance topics, fixed at the first run (default: 1).")
+  private @Nullable Integer shards;
+
+  @Option(
+      names = "--topic-hours",
+      paramLabel = "N",
+      description = "How long stored records stay in the topics (default: ${DEFAULT-VALUE}).")
+  private int topicHours = (int) Retention.DEFAULT.topicGrace().toHours();
+
+  @Option(
+      names = "--topic-gigabytes",
+      paramLabel = "N",
+      description = "How many of them stay at most (default: ${DEFAULT-VALUE}).")
+  private int topicGigabytes = (int) (Retention.DEFAULT.topicBytes() >> 30);
+
+  @Mixin private final EvmOptions evm = new EvmOptions();
+  @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
+
+  @Nullable String network() {
+    return network;
+  }
+
+  /** All that can be checked before a folder is made or a node is asked. */
+  void checkUsage() {
+    check(!urls.isEmpty(), "Name a node with --rpc URL");
+    check(chain == null || chain.matches("(?i)evm|algorand"), "--chain takes evm or algorand");
+    check(
+        network == null
+            || (network.matches("[a-z][a-z0-9_-]{0,39}") && !RESERVED.contains(network)),
+        "--network takes up to 40 lower-case letters, digits, - and _, starting with a letter, and none of "
+            + RESERVED);
+    check(rpcRate == null || rpcRate > 0, "--rpc-rate must be at least 1");
+    check(
+        shards == null || (shards > 0 && shards <= MAX_SHARDS),
+        "--shards takes 1 to " + MAX_SHARDS);
+    check(topicHours >= 0 && topicHours <= 100_000, "--topic-hours takes 0 to 100000");
+    check(topicGigabytes >= 0, "--topic-gigabytes cannot be negative");
+  }
+
+  NetworkPlan plan(Map<String, DataFolder.StoredNetwork> inFolder) {
+    String family = requireNonNullElse(chain, EvmFormat.NAME).toLowerCase(Locale.ROOT);
+    check(
+        network != null || inFolder.size() <= 1,
+        "The folder holds %s: name one with --network".formatted(inFolder.keySet()));
+    String name = network != null ? network : inFolder.keySet().stream().findAny().orElse(family);
+    DataFolder.StoredNetwork stored = inFolder.get(name);
+    if (stored != null && chain != null && !stored.chain().equals(family)) {
+      throw new Failure(
+          "The network %s was indexed from an %s chain, not %s"
+              .formatted(name, stored.chain(), family),
+          "Choose another --data folder, or another name with --network");
+    }
+    List<Provider> providers = urls.stream().map(Provider::new).toList();
+    IndexRange range = new IndexRange(from, to);
+    int shardCount = requireNonNullElse(shards, stored == null ? 1 : stored.shards());
+    Retention retention =
+        Retention.DEFAULT.withTopics(Duration.ofHours(topicHours), (long) topicGigabytes << 30);
+    if ((stored == null ? family : stored.chain()).equals(EvmFormat.NAME)) {
+      check(!algorand.anyGiven(), "The token, seed and stake options need --chain algorand");
+      return NetworkPlan.evm(
+          name, new RpcClient(providers, rpcRate), evm.settings(), range, shardCount, retention);
+    }
+    check(!evm.anyGiven(), "--genesis, --wrapped-coin and --reorg-depth are for EVM chains only");
+    StakeRules stake = algorand.rules(stored == null ? null : stored.stake());
+    return NetworkPlan.algorand(
+        name, algorand.settings(providers, rpcRate), stake, range, shardCount, retention);
+  }
+}

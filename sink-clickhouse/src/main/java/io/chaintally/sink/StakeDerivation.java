@@ -1,0 +1,171 @@
+package io.chaintally.sink;
+
+import com.clickhouse.client.api.Client;
+import com.google.common.collect.ImmutableList;
+import io.chaintally.schemas.Voting;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Derives snapshots and aggregates from the stored stake changes, inside ClickHouse. Following the
+ * chain, catching up after a setting was turned on, and rebuilding are all the same work.
+ */
+public final class StakeDerivation {
+  private static final Logger LOG = LoggerFactory.getLogger(StakeDerivation.class);
+  private static final int CHUNK = Voting.FULL_LIST_ROUNDS;
+
+  private enum Kind {
+    SNAPSHOTS("_stake_snapshots"),
+    AGGREGATES("_stake_ag10", "_stake_ag1k", "_stake_ag100k");
+
+    /**
+     * Rows in the first would stand twice if sent twice. Those in the others replace themselves.
+     */
+    final ImmutableList<String> tables;
+
+    Kind(String... tables) {
+      this.tables = ImmutableList.copyOf(tables);
+    }
+
+    String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Database database;
+  private final StakeSettings settings;
+  private final String snapshotsSql = Migrations.resource("derive-snapshots.sql");
+  private final String aggregatesSql = Migrations.resource("derive-aggregates.sql");
+
+  /** The last round of each kind that is derived. Empty when that must be read again. */
+  private final Map<Kind, Long> derived = new EnumMap<>(Kind.class);
+
+  StakeDerivation(Database database, StakeSettings settings) {
+    this.database = database;
+    this.settings = settings;
+    setLifetime("_stake_ag10", settings.ag10Days());
+    setLifetime("_stake_ag1k", settings.ag1kDays());
+    setLifetime("_stake_ag100k", settings.ag100kDays());
+    String sameBin =
+        "SELECT 1 FROM _stake_derived WHERE name = 'aggregates' AND bin = " + settings.bin();
+    if (database.query(sameBin).isEmpty()) {
+      clear(Kind.AGGREGATES);
+    }
+  }
+
+  /** Throws away all that is derived, and derives it again. The sink must not be running. */
+  public static void rebuild(Client client, String network, StakeSettings settings) {
+    Database database = new Database(client, network);
+    StakeDerivation derivation = new StakeDerivation(database, settings);
+    Stream.of(Kind.values()).forEach(derivation::clear);
+    Commit last = Commit.newest(database, "true");
+    if (last != null) {
+      derivation.deriveFor(last);
+    }
+  }
+
+  /** Comes before the commit is written, so that its rounds are whole in every table. */
+  void deriveFor(Commit commit) {
+    try {
+      if (settings.snapshots()) {
+        derive(Kind.SNAPSHOTS, commit.height() + Voting.LAG);
+      }
+      if (settings.aggregates()) {
+        derive(Kind.AGGREGATES, commit.height() + Voting.LAG);
+      }
+    } catch (RuntimeException e) {
+      derived.clear();
+      throw e;
+    }
+  }
+
+  private void derive(Kind kind, long lastRound) {
+    long through = derived.computeIfAbsent(kind, this::resume);
+    if (lastRound - through > 100 * CHUNK) {
+      LOG.info("Building the stake {} of rounds {} to {}.", kind.label(), through + 1, lastRound);
+    }
+    while (through < lastRound) {
+      long first = through + 1;
+      through = Math.min(lastRound, floor(first, CHUNK) + CHUNK - 1);
+      if (kind == Kind.SNAPSHOTS) {
+        database.execute(snapshotsSql, Map.of("first", first, "last", through));
+      } else {
+        aggregate(first, through);
+      }
+      mark(kind, through);
+      derived.put(kind, through);
+    }
+  }
+
+  private void aggregate(long first, long last) {
+    int bin = settings.bin();
+    long finished = floor(last + 1, bin) - 1;
+    if (finished >= first) {
+      database.execute(
+          aggregatesSql,
+          Map.of(
+              "first",
+              floor(first, CHUNK),
+              "last",
+              finished,
+              "new_from",
+              floor(first, bin),
+              "bin",
+              bin));
+    }
+  }
+
+  /** Finds where to go on, and removes the rows of a step that was cut short. */
+  private long resume(Kind kind) {
+    database.awaitUnfinishedInserts();
+    long through =
+        database
+            .query(
+                """
+                SELECT greatest((SELECT toInt64(min(round)) - 1 FROM _stake_rounds), ifNull(maxOrNull(through), -1))
+                FROM _stake_derived WHERE name = '%s'
+                """
+                    .formatted(kind.label()))
+            .get(0)
+            .getLong(1);
+    long redoFrom = kind == Kind.SNAPSHOTS ? through + 1 : floor(through + 1, settings.bin());
+    database.deleteAny(kind.tables.get(0), "round >= " + redoFrom);
+    return through;
+  }
+
+  private void clear(Kind kind) {
+    // The mark goes first: without it the views refuse, rather than show a part.
+    database.deleteAny("_stake_derived", "name = '%s'".formatted(kind.label()));
+    kind.tables.forEach(table -> database.execute("TRUNCATE TABLE " + table));
+    mark(kind, -1);
+  }
+
+  private void mark(Kind kind, long through) {
+    Rows row = new Rows("_stake_derived", "name, bin, through");
+    database.insert(row.string(kind.label()).int32(settings.bin()).int64(through));
+  }
+
+  private void setLifetime(String table, int days) {
+    String engine =
+        database
+            .query(
+                "SELECT engine_full FROM system.tables WHERE database = currentDatabase() AND name = '%s'"
+                    .formatted(table))
+            .get(0)
+            .getString(1);
+    String lifetime = "TTL ts + toIntervalDay(%d)".formatted(days);
+    if (days == 0 && engine.contains(" TTL ")) {
+      database.execute("ALTER TABLE %s REMOVE TTL".formatted(table));
+    } else if (days > 0 && !engine.contains(lifetime)) {
+      database.execute("ALTER TABLE %s MODIFY %s".formatted(table, lifetime));
+    }
+  }
+
+  private static long floor(long round, int multiple) {
+    return round - round % multiple;
+  }
+}

@@ -1,0 +1,30 @@
+package io.chaintally.topology;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The part of the first step's store that belongs to the family's decoder. */
+record DecoderMemory(UndoableStore store) implements BlockDecoder.Memory {
+  private static final String PREFIX = "d";
+
+  @Override
+  public byte @Nullable [] get(String key) {
+    UndoableStore.Entry entry = store.get(PREFIX + key);
+    return entry == null ? null : entry.value();
+  }
+
+  @Override
+  public void put(String key, byte[] value) {
+    store.put(PREFIX + key, store.get(PREFIX + key), value);
+  }
+
+  @Override
+  public void delete(String key) {
+    store.put(PREFIX + key, store.get(PREFIX + key), null);
+  }
+
+  @Override
+  public Map<String, byte[]> withPrefix(String prefix) {
+    return store.withPrefix(PREFIX + prefix);
+  }
+}
