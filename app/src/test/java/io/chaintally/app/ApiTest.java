@@ -16,11 +16,15 @@ import io.chaintally.simnode.evm.EvmNode;
 import io.chaintally.simnode.evm.Ledger;
 import io.chaintally.simnode.evm.Token;
 import io.chaintally.simnode.evm.TokenKind;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -257,6 +261,22 @@ class ApiTest {
           """)
   void theAnalystIsRefused(String sql, String error) {
     assertThatThrownBy(() -> indexer.sql(sql)).hasMessageContaining(error);
+  }
+
+  @Test
+  void theManualsQueriesGiveRows() throws IOException {
+    String page =
+        Files.readString(Path.of(System.getProperty("chaintally.root"), "docs", "sql.md"));
+    List<String> queries =
+        Pattern.compile("```sql\\n(.*?)```", Pattern.DOTALL)
+            .matcher(page)
+            .results()
+            .map(block -> block.group(1))
+            .toList();
+
+    assertThat(queries)
+        .isNotEmpty()
+        .allSatisfy(query -> assertThat(indexer.sql(query)).isNotEmpty());
   }
 
   @Test

@@ -33,6 +33,27 @@ class NodeBehaviourTest {
   }
 
   @Test
+  void addressesAreCountedOnce() throws Exception {
+    EvmChain chain = new EvmChain(ChainConfig.small(36));
+    chain.mine(30);
+    try (EvmNode node = EvmNode.start(chain);
+        Indexer indexer = Indexer.of(node.url()).genesis(chain.genesisJson()).start()) {
+      indexer.awaitBlock(30, chain.head().hash());
+      String seen =
+          """
+        SELECT uniqExact(address) FROM (
+            SELECT arrayJoin([from_address, to_address, created_contract]) AS address FROM transactions
+            UNION ALL SELECT arrayJoin([from_address, to_address]) AS party FROM transfers
+                WHERE party != '0x0000000000000000000000000000000000000000'
+            UNION ALL SELECT address FROM balance_changes)
+        """;
+
+      assertThat(indexer.sql(seen))
+          .containsExactly(List.of(indexer.get("/status").at("/data/addresses").asText()));
+    }
+  }
+
+  @Test
   void withoutDiffsTheNodeIsAskedAndThereIsNoNativeRichList() throws Exception {
     EvmChain chain = new EvmChain(ChainConfig.small(32));
     chain.mine(25);

@@ -53,7 +53,7 @@ public record Topics(String network, int shards, String bootstrapServers, Schema
         ProducerConfig.BUFFER_MEMORY_CONFIG,
         MAX_RECORD_BYTES + (4L << 20),
         ProducerConfig.BATCH_SIZE_CONFIG,
-        256 << 10,
+        512 << 10,
         ProducerConfig.COMPRESSION_TYPE_CONFIG,
         "lz4");
   }

@@ -22,6 +22,7 @@ SETTINGS index_granularity = 256;
 
 -- Facts. A row names the frame that applied its block, and counts until that frame is listed here.
 -- A batch that is sent twice has the same keys, so its rows replace themselves.
+-- The largest merge more parts at once than by default, which rewrites each row fewer times.
 
 CREATE TABLE IF NOT EXISTS _reverts
 (
@@ -70,7 +71,8 @@ CREATE TABLE IF NOT EXISTS _transactions
     issued_by        Nullable(String) CODEC(ZSTD),
     INDEX time time TYPE minmax
 )
-ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position);
+ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
+SETTINGS merge_selector_base = 20;
 
 CREATE TABLE IF NOT EXISTS _logs
 (
@@ -85,7 +87,8 @@ CREATE TABLE IF NOT EXISTS _logs
     data      String CODEC(ZSTD),
     INDEX time time TYPE minmax
 )
-ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position);
+ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
+SETTINGS merge_selector_base = 20;
 
 CREATE TABLE IF NOT EXISTS _transfers
 (
@@ -103,7 +106,8 @@ CREATE TABLE IF NOT EXISTS _transfers
     INDEX height height TYPE minmax,
     INDEX time time TYPE minmax
 )
-ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence, position);
+ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence, position)
+SETTINGS merge_selector_base = 10;
 
 CREATE TABLE IF NOT EXISTS _changes
 (
@@ -118,7 +122,7 @@ CREATE TABLE IF NOT EXISTS _changes
     INDEX height height TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, address, height, sequence)
-SETTINGS index_granularity = 2048;
+SETTINGS index_granularity = 2048, merge_selector_base = 10;
 
 CREATE TABLE IF NOT EXISTS _token_history
 (

@@ -31,6 +31,7 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
     options.setWriteBufferManager(WRITE_BUFFERS);
     // Fewer, larger files for a read to look through.
     options.setWriteBufferSize(48L << 20);
+
     // Many reads are for new keys, which a filter turns away without a search of the write buffer.
     options.setMemtablePrefixBloomSizeRatio(0.02);
     options.setMemtableWholeKeyFiltering(true);

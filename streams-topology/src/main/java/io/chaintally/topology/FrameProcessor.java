@@ -1,7 +1,6 @@
 package io.chaintally.topology;
 
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Longs;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Bundle;
 import io.chaintally.avro.Contents;
@@ -15,7 +14,6 @@ import io.chaintally.schemas.Topics;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -27,12 +25,8 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   /** Keeps a bundle far below the record limit, whatever a spam contract logs. */
   private static final int MAX_TOKENS_PER_BUNDLE = 2_000;
 
-  private static final String ADDRESS_COUNT = "n";
-  private static final String ADDRESS = "a";
-
   private static final String BLOCK_NOTE = "block";
   private static final String TRANSFER_NOTE = "transfer";
-  private static final byte[] SEEN = {};
 
   private final BlockDecoder.Factory decoders;
   private final int shards;
@@ -44,6 +38,9 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
 
   @SuppressWarnings("NullAway.Init")
   private UndoableStore store;
+
+  @SuppressWarnings("NullAway.Init")
+  private AddressCounter addresses;
 
   @SuppressWarnings("NullAway.Init")
   private BlockDecoder decoder;
@@ -59,6 +56,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   public void init(ProcessorContext<String, SpecificRecord> context) {
     output = new Output(context);
     store = UndoableStore.open(context, ChainTopology.FRAME_STORE);
+    addresses = new AddressCounter(store);
     decoder = decoders.create(new DecoderMemory(store));
   }
 
@@ -73,7 +71,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
           case REVERT -> revert(header);
           case MARK -> publish(header, null, List.of(), List.of());
         };
-    contents.setAddresses(addressCount());
+    contents.setAddresses(addresses.count());
     output.send("", contents);
     store.end();
   }
@@ -81,7 +79,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   private Contents apply(Frame frame) {
     DecodedBlock decoded = new DecodedBlock(frame);
     decoder.decode(frame, decoded);
-    countAddresses(decoded.addresses());
+    addresses.see(decoded.addresses());
     if (store.isUndoable()) {
       store.note(BLOCK_NOTE, blockSerde.encode(decoded.block()));
       decoded.transfers().forEach(each -> store.note(TRANSFER_NOTE, transferSerde.encode(each)));
@@ -101,6 +99,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
 
   private Contents revert(FrameHeader header) {
     UndoableStore.Undo undo = store.revert();
+    addresses.forgetKnown();
     List<Transfer> transfers = new ArrayList<>();
     for (byte[] note : Lists.reverse(undo.notes().get(TRANSFER_NOTE))) {
       Transfer transfer = transferSerde.decode(note);
@@ -143,24 +142,5 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
       }
     }
     return new Contents(header, output.inputOffset(), block, List.of(), 0L, 0, List.of());
-  }
-
-  private void countAddresses(Set<String> addresses) {
-    long added = 0;
-    for (String address : addresses) {
-      String key = ADDRESS + address;
-      if (store.get(key) == null) {
-        store.put(key, null, SEEN);
-        added++;
-      }
-    }
-    if (added > 0) {
-      store.put(ADDRESS_COUNT, store.get(ADDRESS_COUNT), Longs.toByteArray(addressCount() + added));
-    }
-  }
-
-  private long addressCount() {
-    UndoableStore.Entry count = store.get(ADDRESS_COUNT);
-    return count == null ? 0 : Longs.fromByteArray(count.value());
   }
 }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** A shard's store, typed: balances, each token's totals, and each token's days. */
 record ShardState(UndoableStore store, Serdes serdes) {
   private static final char BALANCE = 'b';
-  private static final char TOTALS = 't';
-  private static final char DAY = 'd';
+  private static final char TOTALS = 'T';
+  private static final char DAY = 'D';
 
   /** Ends the token in a key. No token id or address holds one. */
   private static final char SEPARATOR = ' ';

@@ -49,7 +49,7 @@ public final class TopologyService extends AbstractService {
 
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // For backfill. A frame at the head asks for a commit of its own.
-    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     int cores = Runtime.getRuntime().availableProcessors();
     settings.put(
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,

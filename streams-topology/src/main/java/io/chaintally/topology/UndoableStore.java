@@ -22,9 +22,13 @@ import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
-/** A state store that can undo the writes of any block that is not final yet, newest first. */
+/**
+ * A state store that can undo the writes of any block that is not final yet, newest first.
+ *
+ * <p>A key that starts with a capital letter is one of the few that change in most blocks.
+ */
 final class UndoableStore {
-  private static final String SEQUENCE = "#";
+  private static final String SEQUENCE = "S";
 
   /** A value with the sequence of the frame that wrote it. */
   static final class Entry {
@@ -55,12 +59,13 @@ final class UndoableStore {
   private boolean undoable;
 
   static List<StoreBuilder<?>> builders(String name) {
-    return List.of(builder(name), builder(name + "-journal"));
+    return List.of(
+        builder(name), builder(name + "-busy").withCachingEnabled(), builder(name + "-journal"));
   }
 
   static UndoableStore open(ProcessorContext<?, ?> context, String name) {
     return new UndoableStore(
-        new RecentValues(context.getStateStore(name)),
+        new RecentValues(context.getStateStore(name), context.getStateStore(name + "-busy")),
         new Journal(context.getStateStore(name + "-journal")));
   }
 

@@ -19,5 +19,7 @@
     <!-- A merged part is on disk before its sources go, so they need not stay for eight minutes. -->
     <min_compressed_bytes_to_fsync_after_merge>1</min_compressed_bytes_to_fsync_after_merge>
     <old_parts_lifetime>5</old_parts_lifetime>
+    <cleanup_delay_period>5</cleanup_delay_period>
+    <max_cleanup_delay_period>10</max_cleanup_delay_period>
   </merge_tree>
 </clickhouse>

@@ -2,6 +2,7 @@ package io.chaintally.app.algorand;
 
 import static io.chaintally.app.testing.AlgorandSetup.awaitRound;
 import static io.chaintally.app.testing.Expected.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -24,6 +25,7 @@ import io.chaintally.simnode.algorand.AlgorandChain;
 import io.chaintally.simnode.algorand.AlgorandConfig;
 import io.chaintally.simnode.algorand.AlgorandNode;
 import io.chaintally.simnode.algorand.OnlineAccounts;
+import io.chaintally.simnode.algorand.Rounds;
 import io.chaintally.sink.StakeDerivation;
 import io.chaintally.sink.StakeSettings;
 import java.nio.file.Files;
@@ -34,6 +36,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -256,6 +259,39 @@ class StakeTest {
       awaitRound(second, HEAD);
 
       assertAggregates(new StakeChecks(second, truth), 10);
+    }
+  }
+
+  @Test
+  void aSumThatDiffersFromTheNodesStopsIndexing() throws Exception {
+    String genesis = new String(chain.genesisJson(), UTF_8);
+    String stake = Long.toString(Collections.max(truth.get(0).stakes().values()));
+    Rounds wrongGenesis =
+        new Rounds() {
+          @Override
+          public byte[] genesisJson() {
+            return genesis.replace(stake, "1").getBytes(UTF_8);
+          }
+
+          @Override
+          public long latest() {
+            return chain.latest();
+          }
+
+          @Override
+          public byte[] block(long round) {
+            return chain.block(round);
+          }
+
+          @Override
+          public byte[] delta(long round) {
+            return chain.delta(round);
+          }
+        };
+    try (AlgorandNode lying = AlgorandNode.follower(wrongGenesis);
+        Indexer stopped = new AlgorandSetup(1).start(AlgorandSettings.of(lying.url()))) {
+      assertThat(stopped.pipeline().failure().get(1, TimeUnit.MINUTES))
+          .hasStackTraceContaining("and the node says");
     }
   }
 

@@ -18,11 +18,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to each block what the node says of the token contracts that log in it. */
@@ -51,23 +49,24 @@ final class Contracts {
 
   void addTo(List<NodeBlock> blocks) {
     Map<ByteBuffer, NodeBlock> firstSeen = new HashMap<>();
-    List<Set<ByteBuffer>> addresses = new ArrayList<>();
+    List<Map<ByteBuffer, Boolean>> addresses = new ArrayList<>();
     for (NodeBlock block : blocks) {
-      Set<ByteBuffer> logging = contractsWith(block, LogShape::movesTokens);
+      Map<ByteBuffer, Boolean> logging = loggingContracts(block);
       addresses.add(logging);
-      logging.forEach(address -> firstSeen.putIfAbsent(address, block));
+      logging.keySet().forEach(address -> firstSeen.putIfAbsent(address, block));
     }
     Map<ByteBuffer, Learned<EvmContract>> described =
         descriptions.getAll(
             firstSeen.keySet(), missing -> describe(Maps.filterKeys(firstSeen, missing::contains)));
     for (int i = 0; i < blocks.size(); i++) {
       NodeBlock block = blocks.get(i);
-      Set<ByteBuffer> wrapping = contractsWith(block, LogShape::isWrap);
+
       List<EvmContract> contracts = new ArrayList<>();
-      for (ByteBuffer address : addresses.get(i)) {
+      for (Map.Entry<ByteBuffer, Boolean> logging : addresses.get(i).entrySet()) {
+        ByteBuffer address = logging.getKey();
         EvmContract contract = requireNonNull(described.get(address)).value();
         contracts.add(
-            wrapping.contains(address) && wrapsCoin(address, block)
+            logging.getValue() && wrapsCoin(address, block)
                 ? EvmContract.newBuilder(contract).setWrapsCoin(true).build()
                 : contract);
       }
@@ -138,12 +137,14 @@ final class Contracts {
     return (code != null && code.hasRemaining()) ? true : null;
   }
 
-  private static Set<ByteBuffer> contractsWith(NodeBlock block, Predicate<LogShape> shapes) {
-    Set<ByteBuffer> addresses = new LinkedHashSet<>();
+  /** Each with whether one of its logs looks like a wrap. */
+  private static Map<ByteBuffer, Boolean> loggingContracts(NodeBlock block) {
+    Map<ByteBuffer, Boolean> addresses = new LinkedHashMap<>();
     for (EvmTransaction transaction : block.transactions()) {
       for (EvmLog log : transaction.getReceipt().getLogs()) {
-        if (shapes.test(LogShape.of(log))) {
-          addresses.add(log.getAddress());
+        LogShape shape = LogShape.of(log);
+        if (shape.movesTokens()) {
+          addresses.merge(log.getAddress(), shape.isWrap(), Boolean::logicalOr);
         }
       }
     }

@@ -6,6 +6,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,6 +23,12 @@ final class History {
   private final TreeMap<Long, Block> canonical = new TreeMap<>();
   private final Map<String, Block> byHash = new HashMap<>();
   private final ListMultimap<Long, String> hashesByHeight = ArrayListMultimap.create();
+
+  /**
+   * The heights between which each slot has ever changed, so that a read need not walk the chain.
+   */
+  private final Map<Slot, Range<Long>> changedWithin = new HashMap<>();
+
   private long oldestHeight = 1;
   private long peakHeight;
 
@@ -35,6 +42,8 @@ final class History {
     byHash.put(block.hash(), block);
     hashesByHeight.put(block.height(), block.hash());
     peakHeight = Math.max(peakHeight, block.height());
+    Range<Long> here = Range.singleton(block.height());
+    block.changes().keySet().forEach(slot -> changedWithin.merge(slot, here, Range::span));
     for (; oldestHeight <= block.height() - kept; oldestHeight++) {
       canonical.remove(oldestHeight);
       hashesByHeight.removeAll(oldestHeight).forEach(byHash::remove);
@@ -89,7 +98,12 @@ final class History {
         return change.after();
       }
     }
-    for (Block later : canonicalAbove(block.height() - fork.size())) {
+    long ancestor = block.height() - fork.size();
+    Range<Long> changed = changedWithin.getOrDefault(slot, Range.singleton(0L));
+    for (Block later : canonicalAbove(Math.max(ancestor, changed.lowerEndpoint() - 1))) {
+      if (later.height() > changed.upperEndpoint()) {
+        break;
+      }
       State.Change change = later.changes().get(slot);
       if (change != null) {
         return change.before();
