@@ -59,14 +59,16 @@ final class EmbeddedKafka implements AutoCloseable {
     settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
     settings.put("auto.create.topics.enable", "false");
 
-    // One broker, so nothing to replicate to, to hand over to or to wait for.
+    // One broker, so nothing to replicate to or to wait for.
     settings.put("offsets.topic.replication.factor", "1");
     settings.put("offsets.topic.num.partitions", "1");
     settings.put("transaction.state.log.replication.factor", "1");
     settings.put("transaction.state.log.min.isr", "1");
     settings.put("transaction.state.log.num.partitions", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
-    settings.put("controlled.shutdown.enable", "false");
+    // After a crash, the controller admits the broker only once its old session has expired.
+settings.put("broker.session.timeout.ms", "4000");
+settings.put("broker.heartbeat.interval.ms", "500");
 
     // It shares its heap and its cores with every stage.
     settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));

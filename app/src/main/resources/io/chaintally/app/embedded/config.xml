@@ -5,7 +5,6 @@
   <http_port>${httpPort}</http_port>
   <tcp_port>${nativePort}</tcp_port>
   <users_config>users.xml</users_config>
-  <timezone>UTC</timezone>
 
   <max_server_memory_usage>1610612736</max_server_memory_usage>
   <merges_mutations_memory_usage_soft_limit>402653184</merges_mutations_memory_usage_soft_limit>

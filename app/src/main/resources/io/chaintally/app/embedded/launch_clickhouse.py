@@ -12,6 +12,7 @@ def exit_with_parent():
 
 # Ctrl-C must reach only the parent, which stops its stages before it lets the engine go.
 os.setsid()
+os.environ["TZ"] = "UTC"
 threading.Thread(target=exit_with_parent, daemon=True).start()
 sys.path.insert(0, sys.argv[1])
 import chdb  # noqa: E402

@@ -265,7 +265,8 @@ class StakeTest {
   @Test
   void aSumThatDiffersFromTheNodesStopsIndexing() throws Exception {
     String genesis = new String(chain.genesisJson(), UTF_8);
-    String stake = Long.toString(Collections.max(truth.get(0).stakes().values()));
+    // The smallest, since a delta in the first round would mend the balance of its proposer.
+String stake = Long.toString(Collections.min(truth.get(0).stakes().values()));
     Rounds wrongGenesis =
         new Rounds() {
           @Override
