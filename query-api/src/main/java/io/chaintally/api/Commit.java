@@ -16,8 +16,9 @@ record Commit(
   static Commit newest(Database database) {
     String sql =
         """
-        SELECT sequence, indexed_height, start_height, head_height, final_height, addresses
-        FROM status
+        SELECT sequence, nullIf(height, -1) AS indexed_height, start_height, head_height,
+            nullIf(final_height, -1) AS last_final, addresses
+        FROM _commits ORDER BY sequence DESC LIMIT 1
         """;
     Row row = Iterables.getOnlyElement(database.rows(sql, Map.of()), null);
     return row == null
@@ -27,7 +28,7 @@ record Commit(
             row.numberOrNull("indexed_height"),
             row.number("start_height"),
             row.number("head_height"),
-            row.numberOrNull("final_height"),
+            row.numberOrNull("last_final"),
             row.number("addresses"));
   }
 }

@@ -41,7 +41,7 @@ final class Parameters {
                         ? "this route takes none"
                         : "this route takes " + String.join(", ", accepted));
               }
-              if (given.size() > 1) {
+              if (!name.isEmpty() && given.size() > 1) {
                 throw Problem.badParameter(name, "give it once");
               }
               given.stream().filter(value -> !value.isBlank()).forEach(v -> values.put(name, v));

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class StakeDerivation {
   private static final Logger LOG = LoggerFactory.getLogger(StakeDerivation.class);
+  private static final int COARSEST = 100_000;
   private static final int CHUNK = Voting.FULL_LIST_ROUNDS;
 
   private enum Kind {
@@ -48,8 +49,7 @@ public final class StakeDerivation {
     this.database = database;
     this.settings = settings;
     setLifetime("_stake_ag10", settings.ag10Days());
-    setLifetime("_stake_ag1k", settings.ag1kDays());
-    setLifetime("_stake_ag100k", settings.ag100kDays());
+
     String sameBin =
         "SELECT 1 FROM _stake_derived WHERE name = 'aggregates' AND bin = " + settings.bin();
     if (database.query(sameBin).isEmpty()) {
@@ -98,6 +98,9 @@ public final class StakeDerivation {
       }
       mark(kind, through);
       derived.put(kind, through);
+      if (kind == Kind.AGGREGATES && (through + 1) % COARSEST == 0) {
+        expireCoarse(through);
+      }
     }
   }
 
@@ -134,7 +137,25 @@ public final class StakeDerivation {
             .getLong(1);
     long redoFrom = kind == Kind.SNAPSHOTS ? through + 1 : floor(through + 1, settings.bin());
     database.deleteAny(kind.tables.get(0), "round >= " + redoFrom);
+    if (kind == Kind.AGGREGATES) {
+      expireCoarse(through);
+    }
     return through;
+  }
+
+  /**
+   * Not by TTL, which would take a bin that is still growing, and leave later a part of its sum.
+   */
+  private void expireCoarse(long through) {
+    expire("_stake_ag1k", floor(through + 1, CHUNK), settings.ag1kDays());
+    expire("_stake_ag100k", floor(through + 1, COARSEST), settings.ag100kDays());
+  }
+
+  private void expire(String table, long firstUnfinished, int days) {
+    if (days > 0) {
+      database.deleteAny(
+          table, "round < %d AND ts < now() - toIntervalDay(%d)".formatted(firstUnfinished, days));
+    }
   }
 
   private void clear(Kind kind) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * is kept for the busy ones, whose many writes it turns into one for each commit.
  */
 final class RecentValues {
-  private static final int SLOTS = 1 << 14;
+  private static final int SLOTS = 1 << 15;
 
   private final KeyValueStore<String, byte[]> store;
   private final KeyValueStore<String, byte[]> busyStore;

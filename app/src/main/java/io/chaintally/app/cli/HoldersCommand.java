@@ -31,7 +31,10 @@ final class HoldersCommand extends AskCommand {
   @Option(names = "--sort", paramLabel = "ORDER", description = "desc (the default) or asc.")
   private @Nullable String sort;
 
-  @Option(names = "--skip", paramLabel = "N", description = "Skip this many holders.")
+  @Option(
+      names = {"--skip", "--from"},
+      paramLabel = "N",
+      description = "Skip this many holders.")
   private long skip;
 
   @Option(names = "--limit", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")

@@ -67,8 +67,8 @@ final class EmbeddedKafka implements AutoCloseable {
     settings.put("transaction.state.log.num.partitions", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
     // After a crash, the controller admits the broker only once its old session has expired.
-settings.put("broker.session.timeout.ms", "4000");
-settings.put("broker.heartbeat.interval.ms", "500");
+    settings.put("broker.session.timeout.ms", "4000");
+    settings.put("broker.heartbeat.interval.ms", "500");
 
     // It shares its heap and its cores with every stage.
     settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));

@@ -224,7 +224,7 @@ class StakeTest {
           .hasMessageContaining("turned off");
       new StakeChecks(off, truth.subList(0, 1500)).throughHttpAndStakeAt(500);
     }
-    setup.setStake(new StakeRules(320, new StakeSettings(true, true, 10, 1, 1, 0)));
+    setup.setStake(new StakeRules(320, new StakeSettings(true, true, 10, 1, 1, 1)));
     try (Indexer expiring = setup.start(AlgorandSettings.of(node.url()))) {
       awaitRound(expiring, HEAD);
       expiring.sql("OPTIMIZE TABLE _stake_ag10 FINAL", User.SINK);
@@ -233,6 +233,13 @@ class StakeTest {
       String coarsest = "SELECT * FROM online_stake_ag100k";
       Expected.assertRows(expiring, coarsest, indexer.sql(coarsest));
       new StakeChecks(expiring, truth).throughSnapshots();
+    }
+    try (Indexer restarted = setup.start(AlgorandSettings.of(node.url()))) {
+      restarted.awaitUntil(
+          () ->
+              restarted
+                  .sql("SELECT DISTINCT round FROM online_stake_ag1k")
+                  .equals(List.of(row(2000))));
     }
     try (Client client = Stack.platform().clickHouse().login(User.SINK).connect()) {
       StakeSettings wider = new StakeSettings(true, true, 50, 0, 0, 0);
@@ -266,7 +273,7 @@ class StakeTest {
   void aSumThatDiffersFromTheNodesStopsIndexing() throws Exception {
     String genesis = new String(chain.genesisJson(), UTF_8);
     // The smallest, since a delta in the first round would mend the balance of its proposer.
-String stake = Long.toString(Collections.min(truth.get(0).stakes().values()));
+    String stake = Long.toString(Collections.min(truth.get(0).stakes().values()));
     Rounds wrongGenesis =
         new Rounds() {
           @Override
