@@ -73,7 +73,7 @@ final class Participation {
 
   /** Only blocks that name their proposer count, on both sides. Most expected first. */
   static Envelope proposers(Reading reading, Parameters request) {
-    VotingRound.last(reading);
+    VotingRound.requireStake(reading);
     long last =
         reading.heightOf(
             new Moment.Height(request.number("last", 0, Long.MAX_VALUE, reading.indexedHeight())));
@@ -108,7 +108,7 @@ final class Participation {
 
   /** The accounts that are online after a block, from which another index can start. */
   static Envelope export(Reading reading, Parameters request) {
-    VotingRound.last(reading);
+    VotingRound.requireStake(reading);
     long height = reading.heightOf(request.at());
     VotingRound governed = VotingRound.at(reading, height + Voting.LAG);
     List<Row> online =

@@ -13,10 +13,14 @@ record VotingRound(long round, long total, long accounts, long rewardsLevel, Str
   }
 
   static long last(Reading reading) {
+    requireStake(reading);
+    return reading.indexedHeight() + Voting.LAG;
+  }
+
+  static void requireStake(Reading reading) {
     if (!reading.network().hasStake()) {
       throw Problem.notFound("This network's chain has no voting stake.");
     }
-    return reading.indexedHeight() + Voting.LAG;
   }
 
   /** The round that was asked for, or else the next to be voted on. Later pages keep it. */

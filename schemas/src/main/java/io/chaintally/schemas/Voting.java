@@ -10,6 +10,9 @@ public final class Voting {
 
   public static final long MICRO_ALGOS_PER_ALGO = 1_000_000;
 
+  /** The status of an account that takes part in the vote. */
+  public static final int ONLINE = 1;
+
   private Voting() {}
 
   /** Rewards accrue on whole ALGOs, as the network's level rises above the account's base. */

@@ -48,7 +48,7 @@ public final class StakeDerivation {
   StakeDerivation(Database database, StakeSettings settings) {
     this.database = database;
     this.settings = settings;
-    setLifetime("_stake_ag10", settings.ag10Days());
+    setSmallBinLifetime(settings.ag10Days());
 
     String sameBin =
         "SELECT 1 FROM _stake_derived WHERE name = 'aggregates' AND bin = " + settings.bin();
@@ -170,7 +170,8 @@ public final class StakeDerivation {
     database.insert(row.string(kind.label()).int32(settings.bin()).int64(through));
   }
 
-  private void setLifetime(String table, int days) {
+  private void setSmallBinLifetime(int days) {
+    String table = "_stake_ag10";
     String engine =
         database
             .query(

@@ -9,6 +9,7 @@ import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.RestClient;
 import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.Voting;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -55,7 +56,7 @@ final class IndexerListing {
   private static AlgorandAccount account(JsonNode account) {
     return Quantities.account(
         AlgorandFormat.publicKey(account.path("address").asText()),
-        Seed.ONLINE,
+        Voting.ONLINE,
         unsigned(account.path("amount-without-pending-rewards")),
         unsigned(account.path("reward-base")),
         unsigned(account.at("/participation/vote-first-valid")),

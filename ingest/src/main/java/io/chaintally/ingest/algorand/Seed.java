@@ -7,6 +7,7 @@ import io.chaintally.avro.AlgorandAccount;
 import io.chaintally.avro.AlgorandRound;
 import io.chaintally.schemas.Amounts;
 import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.Voting;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The online accounts before a start above round 0, kept up to date with the node's deltas. */
 final class Seed {
-  static final int ONLINE = 1;
 
-  private static final BigInteger MICROALGOS_PER_ALGO = BigInteger.valueOf(1_000_000);
+  private static final BigInteger MICROALGOS_PER_ALGO =
+      BigInteger.valueOf(Voting.MICRO_ALGOS_PER_ALGO);
 
   /**
    * Accounts as they stood after rounds from the first to the last. Every later change is in a
@@ -102,7 +103,7 @@ final class Seed {
 
   private static void apply(List<AlgorandAccount> changes, Map<ByteBuffer, AlgorandAccount> to) {
     for (AlgorandAccount account : changes) {
-      if (account.getStatus() == ONLINE) {
+      if (account.getStatus() == Voting.ONLINE) {
         to.put(account.getAddress(), account);
       } else {
         to.remove(account.getAddress());

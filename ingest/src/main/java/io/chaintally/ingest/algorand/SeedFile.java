@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.chaintally.avro.AlgorandAccount;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.Voting;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -76,7 +77,7 @@ final class SeedFile {
     try {
       return Quantities.account(
           AlgorandFormat.publicKey(entry.path("address").asText()),
-          Seed.ONLINE,
+          Voting.ONLINE,
           whole(entry, "microAlgos"),
           whole(entry, "rewardsBase"),
           whole(entry, "voteFirst"),

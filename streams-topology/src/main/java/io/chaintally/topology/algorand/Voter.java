@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /** An online account, and the stake that was last published for it. */
 final class Voter {
-  private static final int ONLINE = 1;
+
   private static final long NOT_LEAVING = -1;
 
   final String address;
@@ -27,7 +27,7 @@ final class Voter {
   }
 
   static boolean isOnline(AlgorandAccount account) {
-    return account.getStatus() == ONLINE;
+    return account.getStatus() == Voting.ONLINE;
   }
 
   /** As it was after the round with this rewards level. */
