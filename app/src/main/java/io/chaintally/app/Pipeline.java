@@ -37,7 +37,7 @@ public final class Pipeline implements AutoCloseable {
    * @param stateDirectory for the topology's stores, which Kafka can restore
    */
   public Pipeline(Platform platform, NetworkPlan plan, Path stateDirectory) throws Exception {
-    Topics topics = platform.topics(plan.name(), plan.shards());
+    Topics topics = platform.services().topics(plan.name(), plan.shards());
     clickHouse = platform.clickHouse().login(EmbeddedClickHouse.User.SINK).connect();
     try {
       CompletableFuture<Void> migrated =

@@ -17,8 +17,13 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** One network's topics on one Kafka cluster, and clients set up for them. */
-public record Topics(String network, int shards, String bootstrapServers, SchemaRegistry registry) {
+/**
+ * One network's topics on one Kafka cluster, and clients set up for them.
+ *
+ * @param kafka what every client needs to reach the cluster: its address, TLS, a login
+ */
+public record Topics(
+    String network, int shards, Map<String, String> kafka, SchemaRegistry registry) {
   /** The largest record, before compression: a block with its receipts, as binary. */
   public static final int MAX_RECORD_BYTES = 64 << 20;
 
@@ -42,7 +47,7 @@ public record Topics(String network, int shards, String bootstrapServers, Schema
   }
 
   public Admin admin() {
-    return Admin.create(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers));
+    return Admin.create(Map.<String, Object>copyOf(kafka));
   }
 
   /** Settings that every producer of these topics needs. */
@@ -60,7 +65,7 @@ public record Topics(String network, int shards, String bootstrapServers, Schema
 
   public KafkaProducer<String, byte[]> producer(Map<String, Object> extraSettings) {
     Map<String, Object> settings = new HashMap<>(producerSettings());
-    settings.put(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+    settings.putAll(kafka);
     settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
     settings.putAll(extraSettings);
     return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
@@ -73,21 +78,20 @@ public record Topics(String network, int shards, String bootstrapServers, Schema
 
   /** A consumer of committed records that belongs to no group and must be told where to start. */
   public KafkaConsumer<byte[], byte[]> consumer() {
-    return new KafkaConsumer<>(
-        Map.of(
-            ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
-            bootstrapServers,
-            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
-            "read_committed",
-            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-            "none",
-            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-            20_000,
-            ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-            2 << 20,
-            ConsumerConfig.RECEIVE_BUFFER_CONFIG,
-            -1),
-        new ByteArrayDeserializer(),
-        new ByteArrayDeserializer());
+    Map<String, Object> settings = new HashMap<>();
+    settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 20_000);
+    settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 2 << 20);
+    settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    settings.putAll(kafka);
+    settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+    settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** Without the settings, which can hold a password. */
+  @Override
+  public String toString() {
+    return prefix() + "*";
   }
 }

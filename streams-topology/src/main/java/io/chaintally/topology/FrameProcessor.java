@@ -69,7 +69,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
         switch (header.getKind()) {
           case APPLY -> apply(record.value());
           case REVERT -> revert(header);
-          case MARK -> publish(header, null, List.of(), List.of());
+          case MARK, AUDIT, SEED -> publish(header, null, List.of(), List.of());
         };
     contents.setAddresses(addresses.count());
     output.send("", contents);

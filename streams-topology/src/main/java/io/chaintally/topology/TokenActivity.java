@@ -19,6 +19,7 @@ public final class TokenActivity {
     BigInteger amount = BigInteger.ZERO;
     boolean sets;
     @Nullable BigInteger before;
+    @Nullable BigInteger reading;
   }
 
   private final Token token;
@@ -49,6 +50,11 @@ public final class TokenActivity {
     update.amount = after;
   }
 
+  /** Gives the balance that the node has after the whole block. It checks the deltas, and wins. */
+  public void read(String address, BigInteger balance) {
+    updates.computeIfAbsent(address, key -> new Folded()).reading = balance;
+  }
+
   String id() {
     return token.getId();
   }
@@ -65,10 +71,18 @@ public final class TokenActivity {
   TokenUpdates toUpdates() {
     List<Update> list = new ArrayList<>(updates.size());
     updates.forEach(
-        (address, update) -> {
-          ByteBuffer before = update.before == null ? null : Amounts.toBytes(update.before);
-          list.add(new Update(address, Amounts.toBytes(update.amount), update.sets, before));
-        });
+        (address, update) ->
+            list.add(
+                new Update(
+                    address,
+                    Amounts.toBytes(update.amount),
+                    update.sets,
+                    bytes(update.before),
+                    bytes(update.reading))));
     return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list);
+  }
+
+  private static @Nullable ByteBuffer bytes(@Nullable BigInteger amount) {
+    return amount == null ? null : Amounts.toBytes(amount);
   }
 }

@@ -140,7 +140,7 @@ class ChainTopologyTest {
 
   private static final class Run implements AutoCloseable {
     private final Path state = Files.createTempDirectory("topology");
-    private final Topics topics = new Topics("test", 1, "unused", new ListedSchemas());
+    private final Topics topics = new Topics("test", 1, Map.of(), new ListedSchemas());
     private final TopologyTestDriver driver;
     private final TestInputTopic<String, Frame> frames;
     private long sequence;

@@ -1,11 +1,11 @@
 package io.chaintally.app.embedded;
 
 import com.google.common.io.Closer;
-import io.chaintally.schemas.HttpSchemaRegistry;
-import io.chaintally.schemas.Topics;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.CommonClientConfigs;
 
 /** Kafka, a schema registry and ClickHouse, all kept in one folder. */
 public final class Platform implements AutoCloseable {
@@ -49,8 +49,13 @@ public final class Platform implements AutoCloseable {
     return clickHouse;
   }
 
-  public Topics topics(String network, int shards) {
-    return new Topics(network, shards, kafka(), new HttpSchemaRegistry(registryUrl()));
+  /** How the stages reach these services, with the right to write. */
+  public Services services() {
+    return new Services(
+        Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka()),
+        registryUrl(),
+        clickHouse.login(EmbeddedClickHouse.User.SINK),
+        clickHouse.login(EmbeddedClickHouse.User.API));
   }
 
   @Override

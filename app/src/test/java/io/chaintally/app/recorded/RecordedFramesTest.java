@@ -113,7 +113,8 @@ class RecordedFramesTest {
     frame.setHeader(
         new FrameHeader(
             0, 1L, FrameKind.APPLY, "evm", height, height, answers.hash(), -1L, height, true));
-    AvroSerde<Frame> serde = Stack.platform().topics("recorded", 1).serde(Topic.RAW_BLOCKS);
+    AvroSerde<Frame> serde =
+        Stack.platform().services().topics("recorded", 1).serde(Topic.RAW_BLOCKS);
     Frame read = serde.decode(serde.encode(frame));
 
     assertThat(read).as(name).isEqualTo(frame);

@@ -149,7 +149,7 @@ public final class Indexer implements AutoCloseable {
   }
 
   public Topics topics() {
-    return Stack.platform().topics(plan.name(), plan.shards());
+    return Stack.platform().services().topics(plan.name(), plan.shards());
   }
 
   public Pipeline pipeline() {

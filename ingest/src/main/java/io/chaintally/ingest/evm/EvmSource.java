@@ -3,10 +3,8 @@ package io.chaintally.ingest.evm;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Sets;
 import com.google.common.primitives.Longs;
 import io.chaintally.chains.evm.EvmFormat;
-import io.chaintally.chains.evm.EvmNetwork;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.SourceBlock;
@@ -30,8 +28,6 @@ public final class EvmSource implements ChainSource {
 
   private static final Duration FINALITY_REFRESH = Duration.ofSeconds(1);
 
-  private record Enrichers(@Nullable NativeBalances nativeBalances, Contracts contracts) {}
-
   private final RpcClient rpc;
   private final EvmNode node;
   private final EvmSettings settings;
@@ -39,7 +35,7 @@ public final class EvmSource implements ChainSource {
   private final long chainId;
   private final Receipts receipts;
   private final Supplier<OptionalLong> finalized;
-  private volatile @Nullable Enrichers enrichers;
+  private volatile @Nullable Enrichment enrichment;
   private OptionalLong lastFinalized = OptionalLong.empty();
 
   /** Fails at once on a bad genesis file or a node that does not answer. */
@@ -62,13 +58,7 @@ public final class EvmSource implements ChainSource {
   public Map<String, String> open(Map<String, String> stored, long startHeight) {
     EvmIdentity identity =
         EvmIdentity.establish(node, chainId, startHeight, genesis, settings.wrappedCoins(), stored);
-    WrapperProbe wrappers =
-        new WrapperProbe(
-            rpc, node, Sets.union(EvmNetwork.of(chainId).wrappedCoins(), identity.wrappedCoins()));
-    enrichers =
-        new Enrichers(
-            identity.hasDiffs() ? new NativeBalances(rpc, identity.fromGenesis(), genesis) : null,
-            new Contracts(rpc, wrappers, startHeight, genesis));
+    enrichment = new Enrichment(node, identity, chainId, startHeight, genesis);
     return identity.settings();
   }
 
@@ -108,17 +98,13 @@ public final class EvmSource implements ChainSource {
       blocks.add(block);
     }
     receipts.addTo(blocks);
-    Enrichers opened = requireNonNull(enrichers);
-    if (opened.nativeBalances() != null) {
-      opened.nativeBalances().addTo(blocks);
-    }
-    opened.contracts().addTo(blocks);
+    requireNonNull(enrichment).addTo(blocks);
     return blocks.stream().map(NodeBlock::toSourceBlock).toList();
   }
 
   @Override
   public void forgetAbove(long height) {
-    requireNonNull(enrichers).contracts().forgetAbove(height);
+    requireNonNull(enrichment).forgetAbove(height);
   }
 
   @Override
