@@ -5,6 +5,7 @@ import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.schemas.Failure;
 import java.time.Duration;
 import java.util.List;
@@ -118,6 +119,10 @@ public final class AlgorandSource implements ChainSource {
   @Override
   public Duration pollInterval() {
     return Provider.pollInterval(settings.providers());
+  }
+
+  public List<ProviderHealth> providers() {
+    return connection.rest().health();
   }
 
   @Override

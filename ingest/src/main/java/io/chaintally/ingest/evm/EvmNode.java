@@ -11,6 +11,7 @@ import io.chaintally.chains.evm.Hex;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
+import io.chaintally.ingest.rpc.Priority;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Amounts;
@@ -57,7 +58,10 @@ public record EvmNode(RpcClient rpc) {
   public BigInteger balance(String address, String blockHash) {
     Call call = Call.of("eth_getBalance", address, Map.of("blockHash", blockHash));
     return Amounts.unsigned(
-        rpc.send(List.of(call), JsonFields::quantity).get(0).require("the balance"));
+        rpc.at(Priority.USER)
+            .send(List.of(call), JsonFields::quantity)
+            .get(0)
+            .require("the balance"));
   }
 
   Header header(String tag) {

@@ -11,6 +11,7 @@ import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
 import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.ingest.rpc.RpcClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,6 +111,10 @@ public final class EvmSource implements ChainSource {
   @Override
   public Duration pollInterval() {
     return Provider.pollInterval(rpc.providers());
+  }
+
+  public List<ProviderHealth> providers() {
+    return rpc.health();
   }
 
   @Override

@@ -1,14 +1,18 @@
 package io.chaintally.ingest.rpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.chaintally.schemas.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import okhttp3.Credentials;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 
@@ -16,7 +20,14 @@ import okhttp3.Request;
 public final class Provider {
   private final HttpUrl url;
 
+  private final Headers headers;
+
   public Provider(String text) {
+    this(text, Map.of());
+  }
+
+  /** The headers go with every request, and their values are secrets. */
+  public Provider(String text, Map<String, String> headers) {
     HttpUrl parsed = HttpUrl.parse(text);
     if (parsed == null) {
       throw new Failure(
@@ -24,6 +35,14 @@ public final class Provider {
           "Pass --rpc in the form http://localhost:8545");
     }
     url = parsed;
+    try {
+      this.headers = Headers.of(headers);
+    } catch (IllegalArgumentException e) {
+      // Without the cause, which quotes the value. A mistyped name can hold it too.
+      throw new Failure(
+          "A header for %s has a name or a value that HTTP cannot carry".formatted(this),
+          "Use printable ASCII only, and no space in the name");
+    }
   }
 
   /** How long to wait before asking these nodes for a new head. */
@@ -55,6 +74,7 @@ public final class Provider {
       // Compressing would cost both sides more than it saves.
       request.header("Accept-Encoding", "identity");
     }
+    headers.names().forEach(name -> request.header(name, requireNonNull(headers.get(name))));
     return request;
   }
 
@@ -65,6 +85,9 @@ public final class Provider {
       secrets.add(Strings.nullToEmpty(url.queryParameterValue(i)));
     }
     secrets.add(userInfoToken());
+    for (int i = 0; i < headers.size(); i++) {
+      secrets.addAll(Splitter.on(' ').splitToList(headers.value(i)));
+    }
     String hidden = text;
     for (String secret : secrets) {
       if (secret.length() >= 6) {

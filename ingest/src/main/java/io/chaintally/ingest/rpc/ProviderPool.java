@@ -51,6 +51,12 @@ final class ProviderPool {
     return providers;
   }
 
+  List<ProviderHealth> health() {
+    return providers.stream()
+        .map(one -> new ProviderHealth(one.toString(), "unchecked", null, 0, 0, 0, 1, 1, 0, null))
+        .toList();
+  }
+
   /** Runs an exchange that counts as so many calls. */
   <T> T ask(int calls, Function<Provider, T> exchange) {
     return retry.executeSupplier(() -> askOnce(calls, exchange));

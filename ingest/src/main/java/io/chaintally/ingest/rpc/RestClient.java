@@ -66,6 +66,10 @@ public final class RestClient implements AutoCloseable {
     return pool.providers();
   }
 
+  public List<ProviderHealth> health() {
+    return pool.health();
+  }
+
   public RestReply get(String path) {
     return get(path, Function.identity());
   }

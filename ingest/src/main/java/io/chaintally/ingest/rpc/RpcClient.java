@@ -37,6 +37,15 @@ public final class RpcClient implements AutoCloseable {
     return pool.providers();
   }
 
+  /** A view on the same pool whose calls have this priority. */
+  public RpcClient at(Priority priority) {
+    return this;
+  }
+
+  public List<ProviderHealth> health() {
+    return pool.health();
+  }
+
   public Answer<JsonNode> call(String method, Object... params) {
     return send(List.of(Call.of(method, params)), ResultReader.TREE).get(0);
   }

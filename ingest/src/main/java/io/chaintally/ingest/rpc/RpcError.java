@@ -59,7 +59,7 @@ public record RpcError(int code, String message) {
   }
 
   /** A contract writes its own revert message, and must not pass for a busy node. */
-  private boolean isRevert() {
+  public boolean isRevert() {
     return code == 3 || says(REVERTED);
   }
 
