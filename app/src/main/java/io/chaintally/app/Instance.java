@@ -46,12 +46,7 @@ public record Instance(DataFolder folder, Ports ports, List<NetworkPlan> plans) 
       ApiServer api =
           serve(platform.clickHouse(), folder, Lists.transform(plans, NetworkPlan::served));
       running.register(api::close);
-      Endpoints endpoints =
-          new Endpoints(
-              ports.url(api.start(ports.host(), ports.api())),
-              platform.kafka(),
-              platform.registryUrl(),
-              platform.clickHouse().login(EmbeddedClickHouse.User.ANALYST));
+      Endpoints endpoints = platform.endpoints(ports.url(api.start(ports.host(), ports.api())));
       folder.announce(endpoints);
       onReady.accept(endpoints);
       watch(

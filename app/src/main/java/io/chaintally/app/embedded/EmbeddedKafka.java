@@ -15,12 +15,12 @@ import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
 /** A real Kafka broker with its KRaft controller. Its classes are no public API: keep them here. */
-final class EmbeddedKafka implements AutoCloseable {
+public final class EmbeddedKafka implements AutoCloseable {
   private static final int NODE_ID = 1;
 
   private final KafkaRaftServer server;
 
-  EmbeddedKafka(Path directory, int port) throws Exception {
+  public EmbeddedKafka(Path directory, int port) throws Exception {
     if (!Files.exists(directory.resolve("meta.properties"))) {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
@@ -66,6 +66,10 @@ final class EmbeddedKafka implements AutoCloseable {
     settings.put("transaction.state.log.min.isr", "1");
     settings.put("transaction.state.log.num.partitions", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
+    // With no replica, only the disk keeps an acknowledged record through a power cut.
+    settings.put("log.flush.interval.messages", "1");
+    // A group soon gives up on a member that was killed.
+    settings.put("group.min.session.timeout.ms", "3000");
     // After a crash, the controller admits the broker only once its old session has expired.
     settings.put("broker.session.timeout.ms", "4000");
     settings.put("broker.heartbeat.interval.ms", "500");

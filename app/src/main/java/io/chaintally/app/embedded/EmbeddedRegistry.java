@@ -18,7 +18,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The part of Confluent's schema registry API that its clients and the common tools call. */
-final class EmbeddedRegistry implements AutoCloseable {
+public final class EmbeddedRegistry implements AutoCloseable {
   private static final String CONTENT_TYPE = "application/vnd.schemaregistry.v1+json";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -38,7 +38,7 @@ final class EmbeddedRegistry implements AutoCloseable {
   private final SchemaStore store;
   private final Javalin javalin;
 
-  EmbeddedRegistry(Path file, int port) {
+  public EmbeddedRegistry(Path file, int port) {
     store = new SchemaStore(file);
     javalin =
         Javalin.create(

@@ -1,6 +1,9 @@
 package io.chaintally.app.embedded;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.io.Closer;
+import io.chaintally.app.Endpoints;
+import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -9,6 +12,8 @@ import org.apache.kafka.clients.CommonClientConfigs;
 
 /** Kafka, a schema registry and ClickHouse, all kept in one folder. */
 public final class Platform implements AutoCloseable {
+  private static final String SERVICES = "services.json";
+
   private final Closer services = Closer.create();
   private final Ports ports;
   private final EmbeddedClickHouse clickHouse;
@@ -27,6 +32,7 @@ public final class Platform implements AutoCloseable {
           new EmbeddedKafka(directory.resolve("kafka").toAbsolutePath(), ports.kafka())::close);
       registry.join();
       clickHouse.awaitReady();
+      PrivateFiles.write(directory.resolve(SERVICES), services());
     } catch (Exception e) {
       services.close();
       throw e;
@@ -35,6 +41,23 @@ public final class Platform implements AutoCloseable {
 
   public static Path clickHouseDirectory(Path directory) {
     return directory.resolve("clickhouse");
+  }
+
+  /** The {@link #services} of an instance that another process runs from this folder. */
+  public static Services servicesOf(Path directory, Endpoints running) {
+    return PrivateFiles.read(directory.resolve(SERVICES), new TypeReference<Services>() {})
+        .filter(services -> services.writer().url().equals(running.clickhouse().url()))
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "The instance in %s is starting or has stopped".formatted(directory),
+                    "Try again"));
+  }
+
+  /** How users reach these services, with the right to read. */
+  public Endpoints endpoints(String apiUrl) {
+    return new Endpoints(
+        apiUrl, kafka(), registryUrl(), clickHouse.login(EmbeddedClickHouse.User.ANALYST));
   }
 
   public String kafka() {

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
-import io.chaintally.app.Endpoints;
-import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.Packages;
@@ -112,7 +110,8 @@ class ConfluentConsumerTest {
     }
     // From here on, no record is deleted before the example has had time to read it.
     restart(Retention.DEFAULT);
-    Files.write(data.resolve("endpoints.json"), Json.bytes(endpoints()));
+    Files.write(
+        data.resolve("endpoints.json"), Json.bytes(Stack.platform().endpoints(indexer.apiUrl())));
 
     try (Program example = example("--data=" + data)) {
       assertThat(example.awaitExit()).isEqualTo(1);
@@ -189,15 +188,6 @@ class ConfluentConsumerTest {
         Packages.ROOT.resolve("docs/examples"),
         Map.of("PYTHONPATH", Packages.pip().toString()),
         command);
-  }
-
-  private static Endpoints endpoints() {
-    Platform platform = Stack.platform();
-    return new Endpoints(
-        indexer.apiUrl(),
-        platform.kafka(),
-        platform.registryUrl(),
-        platform.clickHouse().login(EmbeddedClickHouse.User.ANALYST));
   }
 
   private static byte[] firstValue(Topic<?> topic) {
