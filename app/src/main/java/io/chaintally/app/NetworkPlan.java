@@ -1,9 +1,11 @@
 package io.chaintally.app;
 
+import com.clickhouse.client.api.Client;
 import io.chaintally.api.Network;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.ingest.Auditor;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.algorand.AlgorandSettings;
@@ -16,6 +18,7 @@ import io.chaintally.sink.Retention;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.algorand.AlgorandDecoder;
 import io.chaintally.topology.evm.EvmDecoder;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record NetworkPlan(
     Network served,
     ChainSource source,
+    Function<Client, Auditor> auditor,
     BlockDecoder.Factory decoders,
     IndexRange range,
     int shards,
@@ -47,6 +51,7 @@ public record NetworkPlan(
     return new NetworkPlan(
         new Network(name, new EvmFormat(), false, new EvmNode(rpc)::balance),
         new EvmSource(rpc, settings),
+        clickHouse -> Audits.evm(name, rpc, clickHouse),
         EvmDecoder::new,
         range,
         shards,
@@ -65,6 +70,7 @@ public record NetworkPlan(
     return new NetworkPlan(
         new Network(name, new AlgorandFormat(), true, null),
         new AlgorandSource(settings),
+        clickHouse -> Auditor.NONE,
         memory -> new AlgorandDecoder(memory, stake.exitLag()),
         range,
         shards,

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Service;
 import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Platform;
+import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.Ingest;
 import io.chaintally.schemas.TopicCreator;
 import io.chaintally.schemas.Topics;
@@ -28,6 +29,7 @@ public final class Pipeline implements AutoCloseable {
 
   private final Client clickHouse;
   private final Ingest ingest;
+  private final ChainSource source;
   private final List<Service> stages = new ArrayList<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
@@ -37,6 +39,7 @@ public final class Pipeline implements AutoCloseable {
    * @param stateDirectory for the topology's stores, which Kafka can restore
    */
   public Pipeline(Platform platform, NetworkPlan plan, Path stateDirectory) throws Exception {
+    source = plan.source();
     Topics topics = platform.services().topics(plan.name(), plan.shards());
     clickHouse = platform.clickHouse().login(EmbeddedClickHouse.User.SINK).connect();
     try {
@@ -45,7 +48,15 @@ public final class Pipeline implements AutoCloseable {
               () -> Migrations.apply(clickHouse, plan.name(), plan.stake() != null));
       TopicCreator.create(topics);
       start(new TopologyService(topics, plan.decoders(), stateDirectory));
-      ingest = Ingest.open(topics, plan.source(), plan.range());
+      ingest =
+          Ingest.open(
+              new Ingest.Job(
+                  topics,
+                  plan.source(),
+                  plan.auditor().apply(clickHouse),
+                  plan.range(),
+                  plan.name()),
+              1);
       migrated.join();
       start(
           new Sink(
@@ -71,6 +82,7 @@ public final class Pipeline implements AutoCloseable {
 
   @Override
   public void close() {
+    source.close();
     for (Service stage : Lists.reverse(stages)) {
       try {
         stage.stopAsync().awaitTerminated(STOP_TIMEOUT);

@@ -23,6 +23,6 @@ class ProgressLineTest {
   }
 
   private static Ingest.Status at(long height) {
-    return new Ingest.Status(height, 37_500, false);
+    return new Ingest.Status(height, height, 37_500, 37_500, false);
   }
 }

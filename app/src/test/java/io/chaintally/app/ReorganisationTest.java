@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Indexer;
-import io.chaintally.schemas.Failure;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
@@ -96,7 +95,6 @@ class ReorganisationTest {
       chain.reorganise(6, 7);
 
       assertThat(indexer.pipeline().failure().get(1, TimeUnit.MINUTES))
-          .isInstanceOf(Failure.class)
           .hasMessageContaining("replaced block 25, which was final");
       assertThat(indexer.get("/blocks/30").at("/data/hash").asText()).isEqualTo(indexed);
     }

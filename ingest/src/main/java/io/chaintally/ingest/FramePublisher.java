@@ -3,6 +3,7 @@ package io.chaintally.ingest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
+import io.chaintally.avro.Audit;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers frames and keeps the top of the published chain, down to the final block. */
 final class FramePublisher implements AutoCloseable {
-  private static final int FIRST_EPOCH = 1;
+
   private static final Duration MARK_INTERVAL = Duration.ofSeconds(5);
 
   private final IngestJournal journal;
@@ -32,6 +33,7 @@ final class FramePublisher implements AutoCloseable {
   FramePublisher(
       IngestJournal journal,
       InFlight inFlight,
+      int epoch,
       String family,
       long startHeight,
       Map<String, String> settings) {
@@ -44,11 +46,15 @@ final class FramePublisher implements AutoCloseable {
         stored != null
             ? stored.getLast()
             : new FrameHeader(
-                FIRST_EPOCH, 0L, FrameKind.MARK, family, startHeight, -1L, "", -1L, -1L, false);
+                epoch, 0L, FrameKind.MARK, family, startHeight, -1L, "", -1L, -1L, false);
   }
 
   long nextHeight() {
     return hashes.isEmpty() ? last.getStartHeight() : hashes.lastKey() + 1;
+  }
+
+  Map<String, String> settings() {
+    return settings;
   }
 
   long finalHeight() {
@@ -82,6 +88,12 @@ final class FramePublisher implements AutoCloseable {
       typicalFrameBytes = (int) ((typicalFrameBytes + publish(frames) / frames.size()) / 2);
     }
     return frames.size();
+  }
+
+  void audit(Audit audit, Head head, boolean caughtUp) {
+    Frame frame = withoutBlock(next(FrameKind.AUDIT, -1, head, caughtUp));
+    frame.setAudit(audit);
+    publish(List.of(frame));
   }
 
   void revertAbove(long height, Head head) {
@@ -132,7 +144,7 @@ final class FramePublisher implements AutoCloseable {
 
   private long publish(List<Frame> frames) {
     hashes.headMap(finalHeight(), false).clear();
-    long bytes = journal.append(frames, new IngestState(settings, last), hashes);
+    long bytes = journal.append(frames, settings, last, hashes);
     inFlight.add(last.getSequence(), bytes);
     sinceLastFrame.reset().start();
     return bytes;

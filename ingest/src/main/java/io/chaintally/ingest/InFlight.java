@@ -44,13 +44,13 @@ final class InFlight implements AutoCloseable {
     bytes += size;
   }
 
-  void awaitRoom() {
+  /** Waits a moment for room, and says whether there is some. */
+  boolean awaitRoom() {
     refresh();
-    while (!sent.isEmpty()
-        && (bytes >= MAX_BYTES
-            || sent.getLast().lastSequence() - indexed.getSequence() >= MAX_FRAMES)) {
+    if (isFull()) {
       poll(Duration.ofSeconds(1));
     }
+    return !isFull();
   }
 
   void refresh() {
@@ -70,9 +70,19 @@ final class InFlight implements AutoCloseable {
     Topics.closeNow(consumer);
   }
 
+  private boolean isFull() {
+    return !sent.isEmpty()
+        && (bytes >= MAX_BYTES
+            || sent.getLast().lastSequence() - indexed.getSequence() >= MAX_FRAMES);
+  }
+
   private void poll(Duration timeout) {
     for (ConsumerRecord<byte[], byte[]> record : consumer.poll(timeout)) {
-      indexed = serde.decode(record.value());
+      Indexed reported = serde.decode(record.value());
+      // A sink that was taken over can report late.
+      if (reported.getSequence() > indexed.getSequence()) {
+        indexed = reported;
+      }
     }
     while (!sent.isEmpty() && sent.element().lastSequence() <= indexed.getSequence()) {
       bytes -= sent.remove().bytes();

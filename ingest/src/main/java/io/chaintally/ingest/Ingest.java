@@ -1,16 +1,18 @@
 package io.chaintally.ingest;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.MoreExecutors;
+import io.chaintally.avro.Audit;
 import io.chaintally.avro.IngestState;
 import io.chaintally.ingest.ChainSource.Head;
-import io.chaintally.schemas.Failure;
 import io.chaintally.schemas.LoopService;
 import io.chaintally.schemas.Topics;
 import io.github.resilience4j.core.IntervalFunction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,77 +25,110 @@ public final class Ingest extends LoopService {
           Duration.ofMillis(100), 2, Duration.ofSeconds(20));
 
   /**
-   * How far indexing has come.
+   * How far indexing has come. A height is -1 while there is none.
    *
-   * @param indexedHeight -1 before the first block
-   * @param done whether all that was asked for, or all that the node has, is readable
+   * @param targetHeight the node's head, or the last block that was asked for if that is lower
+   * @param done whether all that was asked for, or all that the node has, is readable and audited
    */
-  public record Status(long indexedHeight, long targetHeight, boolean done) {}
+  public record Status(
+      long indexedHeight, long publishedHeight, long targetHeight, long headHeight, boolean done) {
+    public static final Status UNKNOWN = new Status(-1, -1, -1, -1, false);
+  }
 
+  /**
+   * What to index. It outlives an ingest that fails, and its source stays open.
+   *
+   * @param writer tells this process from others
+   */
+  public record Job(
+      Topics topics, ChainSource source, Auditor auditor, IndexRange range, String writer) {}
+
+  private final Job job;
   private final ChainSource source;
   private final FramePublisher publisher;
   private final InFlight inFlight;
   private final Prefetcher prefetcher;
   private final long endHeight;
-  private volatile Status status = new Status(-1, -1, false);
+  private volatile Status status = Status.UNKNOWN;
+  private Head head = new Head(-1, null, -1, false);
   private int failures;
-  private boolean nodeBehind;
 
-  /** Checks the node and the range against what is stored, and fences any earlier ingest. */
-  public static Ingest open(Topics topics, ChainSource source, IndexRange range) {
-    IngestJournal journal = IngestJournal.open(topics);
+  /**
+   * Checks the node and the range against what is stored, and fences any earlier ingest.
+   *
+   * @param epoch for topics that have no frame yet
+   */
+  public static Ingest open(Job job, int epoch) {
+    ChainSource source = job.source();
+    // A process that cannot run must not stop the one that does, so it is checked first.
+    IngestState before = storedState(job.topics());
+    long start =
+        job.range().startHeight(source, before == null ? null : before.getLast().getStartHeight());
+    long end = job.range().endHeight(source, start);
+    Map<String, String> settings =
+        source.open(before == null ? Map.of() : before.getSettings(), start);
+    IngestJournal journal = IngestJournal.open(job.topics(), job.writer());
     try {
       IngestState stored = journal.state();
-      long start =
-          range.startHeight(source, stored == null ? null : stored.getLast().getStartHeight());
-      long end = range.endHeight(source, start);
-      Map<String, String> settings =
-          source.open(stored == null ? Map.of() : stored.getSettings(), start);
-      InFlight inFlight = new InFlight(topics, stored == null ? 0 : stored.getLast().getSequence());
+      checkState(
+          stored == null
+              || (stored.getSettings().equals(settings)
+                  && stored.getLast().getStartHeight() == start),
+          "Another ingest set the network up meanwhile");
+      InFlight inFlight =
+          new InFlight(job.topics(), stored == null ? 0 : stored.getLast().getSequence());
       FramePublisher publisher =
-          new FramePublisher(journal, inFlight, source.family(), start, settings);
-      return new Ingest(source, publisher, inFlight, end);
+          new FramePublisher(journal, inFlight, epoch, source.family(), start, settings);
+      return new Ingest(job, publisher, inFlight, end);
     } catch (RuntimeException e) {
       journal.close();
       throw e;
     }
   }
 
-  private Ingest(ChainSource source, FramePublisher publisher, InFlight inFlight, long endHeight) {
-    this.source = source;
+  /** As of the last committed transaction. It fences nobody. */
+  public static @Nullable IngestState storedState(Topics topics) {
+    return IngestJournal.committedState(topics);
+  }
+
+  private Ingest(Job job, FramePublisher publisher, InFlight inFlight, long endHeight) {
+    this.job = job;
     this.publisher = publisher;
     this.inFlight = inFlight;
     this.endHeight = endHeight;
+    source = job.source();
     prefetcher = new Prefetcher(source);
-    addListener(
-        new Listener() {
-          @Override
-          public void stopping(State from) {
-            source.close();
-          }
-        },
-        MoreExecutors.directExecutor());
   }
 
   public Status status() {
     return status;
   }
 
+  /** What the network's first block fixed. */
+  public Map<String, String> settings() {
+    return publisher.settings();
+  }
+
   @Override
   protected void loop() throws InterruptedException {
+    job.auditor().forgetAbove(top());
     while (isRunning()) {
       try {
-        source.committed(publisher.nextHeight() - 1);
-        step(source.head());
+        source.committed(top());
+        head = source.head();
+        if (top() < target()) {
+          advance();
+        } else if (!revertOrphans()) {
+          idle();
+        }
         failures = 0;
       } catch (NodeException e) {
         discardPrefetched();
         // A first failure is routine at the head, where a block can be replaced while it is read.
         if (++failures > 1 && isRunning()) {
-          LOG.warn(
-              "Block {} is waiting: {}. Trying again.", publisher.nextHeight(), e.getMessage());
+          setProblem("Block %d is waiting: %s. Trying again.".formatted(top() + 1, e.getMessage()));
         }
-        report(status.targetHeight(), false);
+        report(false);
         Thread.sleep(BACKOFF.apply(failures));
       }
     }
@@ -101,78 +136,90 @@ public final class Ingest extends LoopService {
 
   @Override
   protected void shutDown() {
-    source.close();
     prefetcher.close();
     publisher.close();
     inFlight.close();
   }
 
-  private void step(Head head) throws InterruptedException {
-    long target = Math.min(head.height(), endHeight);
-    if (publisher.nextHeight() <= target) {
-      advance(head, target);
-    } else if (!revertOrphans(head)) {
-      idle(head, target);
-    }
+  private long top() {
+    return publisher.nextHeight() - 1;
+  }
+
+  private long target() {
+    return Math.min(head.height(), endHeight);
   }
 
   /** Publishes blocks up to the target, or until it is time to ask for the head again. */
-  private void advance(Head head, long target) throws InterruptedException {
+  private void advance() throws InterruptedException {
     Stopwatch age = Stopwatch.createStarted();
-    while (publisher.nextHeight() <= target && age.elapsed().compareTo(HEAD_REFRESH) < 0) {
-      inFlight.awaitRoom();
-      List<Prefetcher.Fetched> blocks =
-          prefetcher.take(publisher.nextHeight(), target, head, publisher.typicalFrameBytes());
-      if (publisher.apply(blocks, head, target) < blocks.size()) {
-        if (!revertOrphans(source.head())) {
-          throw new NodeException("the node's block does not link to the one before it");
+    while (top() < target() && age.elapsed().compareTo(HEAD_REFRESH) < 0) {
+      if (inFlight.awaitRoom()) {
+        List<Prefetcher.Fetched> blocks =
+            prefetcher.take(top() + 1, target(), head, publisher.typicalFrameBytes());
+        if (publisher.apply(blocks, head, target()) < blocks.size()) {
+          head = source.head();
+          if (!revertOrphans()) {
+            throw new NodeException("the node's block does not link to the one before it");
+          }
+          return;
         }
-        return;
+        source.committed(top());
+        failures = 0;
+        setProblem(null);
+        audit(false);
       }
-      source.committed(publisher.nextHeight() - 1);
-      failures = 0;
-      report(target, false);
+      report(false);
     }
   }
 
-  private void idle(Head head, long target) throws InterruptedException {
-    long top = publisher.nextHeight() - 1;
-    boolean behind = head.height() < top;
-    if (behind && !nodeBehind) {
-      LOG.warn("The node is at height {}, below {}. Waiting for it.", head.height(), top);
-    }
-    nodeBehind = behind;
-    if (!behind) {
+  private void idle() throws InterruptedException {
+    boolean behind = head.height() < top();
+    setProblem(
+        behind
+            ? "The node is at height %d, below %d. Waiting for it.".formatted(head.height(), top())
+            : null);
+    if (!behind && inFlight.awaitRoom()) {
       publisher.mark(head);
+      audit(inFlight.isEmpty());
     }
-    report(target, endHeight == Long.MAX_VALUE ? !behind : top >= endHeight);
+    report(
+        (endHeight == Long.MAX_VALUE ? !behind : top() >= endHeight) && job.auditor().isSettled());
     Thread.sleep(source.pollInterval().toMillis());
   }
 
+  private void audit(boolean caughtUp) {
+    String hash = publisher.hashAt(top());
+    try {
+      Audit audit = hash == null ? null : job.auditor().audit(top(), hash, caughtUp);
+      if (audit != null) {
+        publisher.audit(audit, head, top() >= target());
+      }
+    } catch (NodeException e) {
+      LOG.debug("An audit waits: {}", e.getMessage());
+    }
+  }
+
   /** Only a differing hash is a reorganisation: a lower head may be a node that lags. */
-  private boolean revertOrphans(Head head) throws InterruptedException {
-    long compared = Math.min(publisher.nextHeight() - 1, head.height());
+  private boolean revertOrphans() throws InterruptedException {
+    long compared = Math.min(top(), head.height());
     long common = compared;
-    while (isOrphan(common, head)) {
+    while (isOrphan(common)) {
       if (common <= publisher.finalHeight()) {
-        throw new Failure(
-            "The node replaced block %d, which was final".formatted(common),
-            "Check that it serves the same chain; if it does, index into a new --data folder with"
-                + " a larger --reorg-depth");
+        throw new FinalBlockReplaced(common);
       }
       common--;
     }
     if (common == compared) {
       return false;
     }
-    LOG.info(
-        "Reorganisation: blocks {} to {} left the chain.", common + 1, publisher.nextHeight() - 1);
+    LOG.info("Reorganisation: blocks {} to {} left the chain.", common + 1, top());
     publisher.revertAbove(common, head);
     discardPrefetched();
+    job.auditor().forgetAbove(top());
     return true;
   }
 
-  private boolean isOrphan(long height, Head head) {
+  private boolean isOrphan(long height) {
     String published = publisher.hashAt(height);
     if (published == null) {
       return false;
@@ -189,11 +236,17 @@ public final class Ingest extends LoopService {
 
   private void discardPrefetched() throws InterruptedException {
     prefetcher.discard();
-    source.forgetAbove(publisher.nextHeight() - 1);
+    source.forgetAbove(top());
   }
 
-  private void report(long target, boolean allPublished) {
+  private void report(boolean allPublished) {
     inFlight.refresh();
-    status = new Status(inFlight.indexedHeight(), target, allPublished && inFlight.isEmpty());
+    status =
+        new Status(
+            inFlight.indexedHeight(),
+            top(),
+            target(),
+            head.height(),
+            allPublished && inFlight.isEmpty());
   }
 }

@@ -1,11 +1,13 @@
 package io.chaintally.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.chaintally.avro.BlockLink;
 import io.chaintally.avro.Frame;
+import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.IngestState;
 import io.chaintally.schemas.AvroSerde;
 import io.chaintally.schemas.Failure;
@@ -16,13 +18,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ final class IngestJournal implements AutoCloseable {
   private static final int RECORD_OVERHEAD = 1024;
 
   private final Topics topics;
+  private final String writer;
   private final KafkaProducer<String, byte[]> producer;
   private final AvroSerde<Frame> frameSerde;
   private final AvroSerde<IngestState> stateSerde;
@@ -39,18 +42,31 @@ final class IngestJournal implements AutoCloseable {
   private final Map<Long, String> links = new HashMap<>();
   private @Nullable IngestState state;
 
-  static IngestJournal open(Topics topics) {
-    IngestJournal journal = new IngestJournal(topics);
-    // First, so that a transaction left open by a crash is settled before its state is read.
-    journal.producer.initTransactions();
-    journal.state = journal.read(Topic.INGEST_STATE).get(STATE_KEY);
-    for (BlockLink link : journal.read(Topic.INGEST_LINKS).values()) {
-      journal.links.put(link.getHeight(), link.getHash());
+  /** Fences every earlier writer. */
+  static IngestJournal open(Topics topics, String writer) {
+    IngestJournal journal = new IngestJournal(topics, writer);
+    try {
+      // First, so that a transaction left open by a crash is settled before its state is read.
+      journal.producer.initTransactions();
+      journal.state =
+          read(topics, Topic.INGEST_STATE, IsolationLevel.READ_UNCOMMITTED).get(STATE_KEY);
+      for (BlockLink link :
+          read(topics, Topic.INGEST_LINKS, IsolationLevel.READ_UNCOMMITTED).values()) {
+        journal.links.put(link.getHeight(), link.getHash());
+      }
+      return journal;
+    } catch (RuntimeException e) {
+      journal.close();
+      throw e;
     }
-    return journal;
   }
 
-  private IngestJournal(Topics topics) {
+  static @Nullable IngestState committedState(Topics topics) {
+    return read(topics, Topic.INGEST_STATE, IsolationLevel.READ_COMMITTED).get(STATE_KEY);
+  }
+
+  private IngestJournal(Topics topics, String writer) {
+    this.writer = writer;
     this.topics = topics;
     producer =
         topics.producer(
@@ -74,7 +90,12 @@ final class IngestJournal implements AutoCloseable {
   }
 
   /** Returns the size of the frames in bytes. */
-  long append(List<Frame> frames, IngestState newState, Map<Long, String> newLinks) {
+  long append(
+      List<Frame> frames,
+      Map<String, String> settings,
+      FrameHeader last,
+      Map<Long, String> newLinks) {
+    IngestState newState = new IngestState(settings, last, writer);
     producer.beginTransaction();
     long bytes = 0;
     for (Frame frame : frames) {
@@ -123,22 +144,22 @@ final class IngestJournal implements AutoCloseable {
     producer.send(new ProducerRecord<>(topics.name(topic), key, value));
   }
 
-  private <T extends SpecificRecord> Map<String, T> read(Topic<T> topic) {
+  /**
+   * Reads a compacted topic.
+   *
+   * @param level READ_UNCOMMITTED waits for transactions that are open, or whose marker is on its
+   *     way
+   */
+  private static <T extends SpecificRecord> Map<String, T> read(
+      Topics topics, Topic<T> topic, IsolationLevel level) {
     Map<String, byte[]> latest = new HashMap<>();
-    try (KafkaConsumer<byte[], byte[]> consumer = topics.consumer();
-        Admin admin = topics.admin()) {
-      TopicPartition partition = topics.partitions(topic).get(0);
+    TopicPartition partition = topics.partitions(topic).get(0);
+    long end =
+        requireNonNull(
+            topics.offsets(List.of(partition), OffsetSpec.latest(), level).get(partition));
+    try (KafkaConsumer<byte[], byte[]> consumer = topics.consumer()) {
       consumer.assign(List.of(partition));
       consumer.seekToBeginning(List.of(partition));
-      // The consumer's own end offset would stop short of a commit whose marker is on its way.
-      long end =
-          admin
-              .listOffsets(Map.of(partition, OffsetSpec.latest()))
-              .partitionResult(partition)
-              .toCompletionStage()
-              .toCompletableFuture()
-              .join()
-              .offset();
       while (consumer.position(partition) < end) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
           latest.compute(new String(record.key(), UTF_8), (key, earlier) -> record.value());

@@ -8,11 +8,16 @@ import org.jspecify.annotations.Nullable;
 /** How one address's balances changed, newest first. */
 final class Changes {
   record Change(
-      long height, String time, String token, @Nullable String delta, @Nullable String balance) {}
+      long height,
+      String time,
+      String token,
+      @Nullable String delta,
+      @Nullable String balance,
+      boolean correction) {}
 
   private static final String SQL =
       """
-      SELECT height, time, token, delta_sign, delta_size, balance
+      SELECT height, sequence, time, token, delta_sign, delta_size, balance, correction
       FROM _changes_at(position = {position:UInt64})
       WHERE token IN (SELECT token FROM %s) AND address = {address:String}
       """
@@ -33,7 +38,7 @@ final class Changes {
             request,
             SQL,
             Map.of("address", address, "token", Strings.nullToEmpty(only)),
-            Page.Key.descending("height"),
+            Page.Key.descending("sequence"),
             Page.Key.text("token"));
     return page.answer(reading, Lists.transform(page.rows(), Changes::change));
   }
@@ -45,6 +50,7 @@ final class Changes {
         row.time("time").toString(),
         row.text("token"),
         size != null && row.number("delta_sign") < 0 ? "-" + size : size,
-        row.amount("balance"));
+        row.amount("balance"),
+        row.flag("correction"));
   }
 }

@@ -65,7 +65,7 @@ final class Holders {
                 reading.heightOf(request.at()),
                 reading.commit().position(),
                 reading.indexedHeight())
-            : requireOnChain(reading, place.listing());
+            : requireUnchanged(reading, requireNonNull(request.token()), place.listing());
     TokenInfo token = Tokens.at(reading, requireNonNull(request.token()), listing.height());
     token.requireBalances("rich list");
     if (token.knownHolders() == 0 && !token.knowsEveryHolder()) {
@@ -107,21 +107,25 @@ final class Holders {
     return sort.equalsIgnoreCase("asc");
   }
 
-  private static Listing requireOnChain(Reading reading, Listing listing) {
+  private static Listing requireUnchanged(Reading reading, String token, Listing listing) {
     if (listing.height() < 0 || listing.position() < 0) {
       throw Cursor.invalid();
     }
     String sql =
         """
         SELECT 1 FROM _blocks_at(position = {position:UInt64})
-        WHERE height = {height:UInt64} AND sequence <= {listed:UInt64}
+        WHERE height = {height:UInt64} AND sequence <= {listed:UInt64} AND NOT EXISTS (
+          SELECT 1 FROM _token_history_at(position = {position:UInt64})
+          WHERE token = {token:String} AND height = {height:UInt64} AND sequence > {listed:UInt64})
         """;
     if (listing.position() != reading.commit().position()
-        && reading.row(sql, Map.of("height", listing.height(), "listed", listing.position()))
+        && reading.row(
+                sql,
+                Map.of("token", token, "height", listing.height(), "listed", listing.position()))
             == null) {
       throw new Problem(
           HttpStatus.CONFLICT,
-          "A reorganisation replaced block %d, which this list showed. Start from the first page."
+          "A reorganisation or an audit changed block %d, which this list showed. Start from the first page."
               .formatted(listing.height()));
     }
     return listing;

@@ -69,7 +69,7 @@ final class Tokens {
         """
         SELECT * FROM _token_history_at(position = {position:UInt64})
         WHERE token = {token:String} AND height <= {height:UInt64}
-        ORDER BY token DESC, height DESC LIMIT 1
+        ORDER BY token DESC, height DESC, sequence DESC LIMIT 1
         """;
     return TokenInfo.of(token, reading.row(totals, Map.of("token", id, "height", height)));
   }

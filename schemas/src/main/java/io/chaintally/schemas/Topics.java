@@ -1,17 +1,23 @@
 package io.chaintally.schemas;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -48,6 +54,21 @@ public record Topics(
 
   public Admin admin() {
     return Admin.create(Map.<String, Object>copyOf(kafka));
+  }
+
+  public Map<TopicPartition, Long> offsets(
+      Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel level) {
+    try (Admin admin = admin()) {
+      return Maps.transformValues(
+          admin
+              .listOffsets(
+                  Maps.toMap(partitions, partition -> which), new ListOffsetsOptions(level))
+              .all()
+              .toCompletionStage()
+              .toCompletableFuture()
+              .join(),
+          ListOffsetsResultInfo::offset);
+    }
   }
 
   /** Settings that every producer of these topics needs. */

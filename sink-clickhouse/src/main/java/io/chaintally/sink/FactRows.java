@@ -1,20 +1,27 @@
 package io.chaintally.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Block;
+import io.chaintally.avro.Contents;
+import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
 import io.chaintally.avro.Log;
+import io.chaintally.avro.MemoryEntry;
 import io.chaintally.avro.TokenTotals;
 import io.chaintally.avro.Transaction;
 import io.chaintally.avro.Transfer;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 
 /**
  * A batch's rows for the tables of history. A revert adds one row, which hides all of its block's.
  */
 final class FactRows {
+  private static final int UINT256_DIGITS = 78;
   private static final String OF_BLOCK = "height, sequence, time, ";
 
   private final Rows reverts = new Rows("_reverts", "sequence, reverted_by");
@@ -38,42 +45,88 @@ final class FactRows {
           OF_BLOCK
               + "position, tx_hash, log_index, token, from_address, to_address, amount, item_id");
   private final Rows changes =
-      new Rows("_changes", OF_BLOCK + "token, address, delta_sign, delta_size, balance");
+      new Rows(
+          "_changes", OF_BLOCK + "token, address, delta_sign, delta_size, balance, correction");
   private final Rows tokenHistory =
-      new Rows("_token_history", "height, sequence, token, " + StateRows.TOTALS_COLUMNS);
+      new Rows(
+          "_token_history",
+          "height, sequence, token, "
+              + StateRows.TOTALS_COLUMNS
+              + ", excess_supply, day, day_transfers, day_volume, day_holders");
+  private final Rows descriptions =
+      new Rows("_descriptions", "sequence, " + StateRows.DESCRIPTION_COLUMNS);
+  private final Rows memory = new Rows("_memory", "sequence, key, value");
 
   private record Stamp(long height, long sequence, long seconds) {
+    static Stamp of(FrameHeader header, String time) {
+      return new Stamp(
+          header.getHeight(), header.getSequence(), Instant.parse(time).getEpochSecond());
+    }
+
     Rows on(Rows rows) {
       return rows.int64(height).int64(sequence).int64(seconds);
     }
   }
 
   void add(WholeFrame frame) {
-    Block block = frame.contents().getBlock();
-    if (block == null) {
-      return;
-    }
-    if (frame.header().getKind() == FrameKind.REVERT) {
-      reverts.int64(block.getSequence()).int64(frame.header().getSequence());
-      return;
-    }
-    Stamp stamp =
-        new Stamp(
-            block.getHeight(),
-            block.getSequence(),
-            Instant.parse(block.getTime()).getEpochSecond());
-    add(stamp, block);
-    addTransactions(stamp, frame.contents().getTransactions());
-    frame.transfers().forEach(transfer -> add(stamp, transfer));
-    frame.changes().forEach(change -> add(stamp, change));
-    for (TokenTotals totals : frame.totals()) {
-      tokenHistory.int64(stamp.height()).int64(stamp.sequence()).string(totals.getToken().getId());
-      StateRows.writeTotals(tokenHistory, totals);
+    FrameHeader header = frame.header();
+    Contents contents = frame.contents();
+    Block block = contents.getBlock();
+    if (header.getKind() == FrameKind.REVERT) {
+      reverts.int64(requireNonNull(block).getSequence()).int64(header.getSequence());
+      contents
+          .getRevertedAudits()
+          .forEach(audit -> reverts.int64(audit).int64(header.getSequence()));
+    } else if (block != null) {
+      Stamp stamp = Stamp.of(header, block.getTime());
+      add(stamp, block);
+      addTransactions(stamp, contents.getTransactions());
+      frame.transfers().forEach(transfer -> add(stamp, transfer));
+      for (MemoryEntry entry : contents.getMemory()) {
+        memory.int64(stamp.sequence()).string(entry.getKey()).nullableBytes(entry.getValue());
+      }
+      addBalances(frame);
+    } else {
+      addBalances(frame);
     }
   }
 
   List<Rows> tables() {
-    return List.of(reverts, blocks, transactions, logs, transfers, changes, tokenHistory);
+    return List.of(
+        reverts,
+        blocks,
+        transactions,
+        logs,
+        transfers,
+        changes,
+        tokenHistory,
+        descriptions,
+        memory);
+  }
+
+  private void addBalances(WholeFrame frame) {
+    if (!frame.changes().isEmpty()) {
+      Stamp stamp = Stamp.of(frame.header(), frame.changes().get(0).getTime());
+      frame.changes().forEach(change -> add(stamp, change));
+    }
+    if (!frame.totals().isEmpty()) {
+      int day = (int) LocalDate.parse(frame.totals().get(0).getDay().getDate()).toEpochDay();
+      frame.totals().forEach(totals -> add(day, totals));
+    }
+  }
+
+  private void add(int day, TokenTotals totals) {
+    tokenHistory
+        .int64(totals.getHeight())
+        .int64(totals.getSequence())
+        .string(totals.getToken().getId());
+    StateRows.writeTotals(tokenHistory, totals);
+    String supply = totals.getKnownSupply();
+    tokenHistory.string(supply.length() < UINT256_DIGITS ? "" : supply);
+    StateRows.writeDay(tokenHistory, day, totals);
+    if (totals.getDescribed()) {
+      StateRows.writeDescription(descriptions.int64(totals.getSequence()), totals);
+    }
   }
 
   private void add(Stamp stamp, Block block) {
@@ -116,6 +169,6 @@ final class FactRows {
     } else {
       changes.int8(delta == null ? 0 : 1).amount(delta);
     }
-    changes.amount(change.getBalance());
+    changes.amount(change.getBalance()).bool(change.getCorrection());
   }
 }

@@ -20,6 +20,8 @@ public final class Migrations {
   private static final List<String> CORE = List.of("core-001-tables.sql", "core-002-views.sql");
   private static final List<String> STAKE = List.of("stake-001-tables.sql", "stake-002-views.sql");
 
+  private static final String DURABLE =
+      "fsync_after_insert = 1, fsync_part_directory = 1, min_compressed_bytes_to_fsync_after_merge = 1";
   private static final Pattern VIEW = Pattern.compile("CREATE OR REPLACE VIEW (\\w+)");
 
   private Migrations() {}
@@ -61,7 +63,8 @@ public final class Migrations {
       refuseToReplaceTables(database, script);
       for (String statement :
           Splitter.onPattern(";\\R").trimResults().omitEmptyStrings().split(script)) {
-        database.execute(statement.replace("$db.", "`" + database.name() + "`."));
+        database.execute(
+            statement.replace("$db.", "`" + database.name() + "`.").replace("$durable", DURABLE));
       }
       database.insert(new Rows("_migrations", "part, version").string(part).int32(version));
     }

@@ -133,6 +133,11 @@ final class Rows {
     return value == null || !Amounts.inRange(value) ? absent() : present().uint256(value);
   }
 
+  @CanIgnoreReturnValue
+  Rows nullableBytes(@Nullable ByteBuffer value) {
+    return value == null ? absent() : present().bytes(value);
+  }
+
   private Rows uint256(ByteBuffer bigEndian) {
     int start = room(UINT256_BYTES).position();
     byte[] target = buffer.array();

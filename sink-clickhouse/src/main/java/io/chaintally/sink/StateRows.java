@@ -18,6 +18,9 @@ final class StateRows {
   /** Every table whose rows are versions. */
   static final List<String> TABLES = List.of("_holdings", "_ranks", "_tokens", "_token_days");
 
+  static final String DESCRIPTION_COLUMNS =
+      "token, standard, contract, name, symbol, decimals, has_balances, has_transfers,"
+          + " first_height, coverage, coverage_reason";
   static final String TOTALS_COLUMNS = "known_holders, known_supply, transfers";
 
   private static final String VERSION = "since, until, opened, ";
@@ -39,12 +42,7 @@ final class StateRows {
 
   private final Rows holdingRows = new Rows("_holdings", VERSION + "token, address, balance");
   private final Rows tokenRows =
-      new Rows(
-          "_tokens",
-          VERSION
-              + "token, standard, contract, name, symbol, decimals, has_balances, has_transfers,"
-              + " first_height, coverage, coverage_reason, "
-              + TOTALS_COLUMNS);
+      new Rows("_tokens", VERSION + DESCRIPTION_COLUMNS + ", " + TOTALS_COLUMNS);
   private final Rows dayRows =
       new Rows("_token_days", VERSION + "token, day, transfers, volume, holders");
   private final Map<Key, Span<BalanceChange>> balances = new HashMap<>();
@@ -70,6 +68,22 @@ final class StateRows {
     tokens.clear();
     days.clear();
     return tables;
+  }
+
+  static void writeDescription(Rows rows, TokenTotals totals) {
+    Token token = totals.getToken();
+    rows.string(token.getId()).string(token.getStandard()).nullableString(token.getContract());
+    rows.nullableString(token.getName()).nullableString(token.getSymbol());
+    rows.nullableInt32(token.getDecimals()).bool(token.getHasBalances());
+    rows.bool(token.getHasTransfers()).int64(totals.getFirstHeight());
+    rows.string(token.getCoverage().name()).nullableString(token.getCoverageReason());
+  }
+
+  static void writeDay(Rows rows, int epochDay, TokenTotals totals) {
+    boolean listed = totals.getToken().getHasTransfers();
+    TokenDay day = totals.getDay();
+    rows.int32(epochDay).nullableInt64(listed ? day.getTransfers() : null);
+    rows.amount(listed ? day.getVolume() : null).nullableInt64(day.getHolders());
   }
 
   static void writeTotals(Rows rows, TokenTotals totals) {
@@ -100,15 +114,8 @@ final class StateRows {
             rows.nullableString(null).nullableInt32(null).bool(false).bool(false).int64(0);
             rows.string("").nullableString(null).int64(0).amount(null).int64(0);
           }
-          Token token = span.last.getToken();
-          if (open(rows, span.last.getSequence(), token.getErased())) {
-            rows.string(key.token())
-                .string(token.getStandard())
-                .nullableString(token.getContract());
-            rows.nullableString(token.getName()).nullableString(token.getSymbol());
-            rows.nullableInt32(token.getDecimals()).bool(token.getHasBalances());
-            rows.bool(token.getHasTransfers()).int64(span.last.getFirstHeight());
-            rows.string(token.getCoverage().name()).nullableString(token.getCoverageReason());
+          if (open(rows, span.last.getSequence(), span.last.getToken().getErased())) {
+            writeDescription(rows, span.last);
             writeTotals(rows, span.last);
           }
         });
@@ -126,11 +133,8 @@ final class StateRows {
                 .amount(null)
                 .nullableInt64(null);
           }
-          TokenDay day = span.last.getDay();
-          if (open(rows, span.last.getSequence(), day.getErased())) {
-            boolean listed = span.last.getToken().getHasTransfers();
-            rows.string(key.token()).int32(date).nullableInt64(listed ? day.getTransfers() : null);
-            rows.amount(listed ? day.getVolume() : null).nullableInt64(day.getHolders());
+          if (open(rows, span.last.getSequence(), span.last.getDay().getErased())) {
+            writeDay(rows.string(key.token()), date, span.last);
           }
         });
     return rows;

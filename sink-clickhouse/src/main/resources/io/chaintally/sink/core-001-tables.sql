@@ -1,5 +1,30 @@
 -- Storage. Rows are only ever added, and a reader sees them through a position: the sequence of
 -- the last frame in a commit. Analysts use the views instead.
+-- $durable stands for the settings that put an insert on disk before it is acknowledged.
+
+-- What the network was set up with, as JSON.
+CREATE TABLE IF NOT EXISTS _network
+(
+    settings   String,
+    written_at DateTime64(6, 'UTC') DEFAULT now64(6)
+)
+ENGINE = ReplacingMergeTree(written_at) ORDER BY tuple() SETTINGS $durable;
+
+-- The sessions that may write. A restart of the server ends them and empties this table.
+CREATE TABLE IF NOT EXISTS _writers (session String) ENGINE = Memory;
+
+-- One row for each epoch after the first. It is written before the tables are touched.
+CREATE TABLE IF NOT EXISTS _epochs
+(
+    epoch        UInt32,
+    step         UInt8 COMMENT '0 while a backup loads, 1 while the tables are cut, 2 when done',
+    sequence     UInt64 COMMENT 'of the commit that opens it',
+    chain        String,
+    start_height UInt64,
+    height       Int64 COMMENT 'the last block that it keeps. -1 after a reset',
+    position     UInt64 COMMENT 'the last frame that it keeps'
+)
+ENGINE = ReplacingMergeTree(step) ORDER BY epoch SETTINGS $durable;
 
 -- Written last in each batch.
 CREATE TABLE IF NOT EXISTS _commits
@@ -18,7 +43,7 @@ CREATE TABLE IF NOT EXISTS _commits
     INDEX written_at written_at TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY sequence
-SETTINGS index_granularity = 256;
+SETTINGS index_granularity = 256, $durable;
 
 -- Facts. A row names the frame that applied its block, and counts until that frame is listed here.
 -- A batch that is sent twice has the same keys, so its rows replace themselves.
@@ -29,7 +54,7 @@ CREATE TABLE IF NOT EXISTS _reverts
     sequence    UInt64,
     reverted_by UInt64
 )
-ENGINE = ReplacingMergeTree ORDER BY sequence;
+ENGINE = ReplacingMergeTree ORDER BY sequence SETTINGS $durable;
 
 CREATE TABLE IF NOT EXISTS _blocks
 (
@@ -47,7 +72,7 @@ CREATE TABLE IF NOT EXISTS _blocks
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence)
-SETTINGS index_granularity = 1024;
+SETTINGS index_granularity = 1024, $durable;
 
 CREATE TABLE IF NOT EXISTS _transactions
 (
@@ -72,7 +97,7 @@ CREATE TABLE IF NOT EXISTS _transactions
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
-SETTINGS merge_selector_base = 20;
+SETTINGS merge_selector_base = 20, $durable;
 
 CREATE TABLE IF NOT EXISTS _logs
 (
@@ -88,7 +113,7 @@ CREATE TABLE IF NOT EXISTS _logs
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
-SETTINGS merge_selector_base = 20;
+SETTINGS merge_selector_base = 20, $durable;
 
 CREATE TABLE IF NOT EXISTS _transfers
 (
@@ -107,7 +132,7 @@ CREATE TABLE IF NOT EXISTS _transfers
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence, position)
-SETTINGS merge_selector_base = 10;
+SETTINGS merge_selector_base = 10, $durable;
 
 CREATE TABLE IF NOT EXISTS _changes
 (
@@ -119,10 +144,11 @@ CREATE TABLE IF NOT EXISTS _changes
     delta_sign Int8,
     delta_size Nullable(UInt256),
     balance    Nullable(UInt256),
+    correction Bool,
     INDEX height height TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, address, height, sequence)
-SETTINGS index_granularity = 2048, merge_selector_base = 10;
+SETTINGS index_granularity = 2048, merge_selector_base = 10, $durable;
 
 CREATE TABLE IF NOT EXISTS _token_history
 (
@@ -131,10 +157,41 @@ CREATE TABLE IF NOT EXISTS _token_history
     token           LowCardinality(String),
     known_holders   UInt64,
     known_supply    Nullable(UInt256),
-    transfers       UInt64
+    transfers       UInt64,
+    excess_supply   String COMMENT 'the known supply, if it may not fit its column',
+    day             Date32,
+    day_transfers   Nullable(UInt64),
+    day_volume      Nullable(UInt256),
+    day_holders     Nullable(UInt64)
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence)
-SETTINGS index_granularity = 2048;
+SETTINGS index_granularity = 2048, $durable;
+
+CREATE TABLE IF NOT EXISTS _descriptions
+(
+    sequence        UInt64,
+    token           String,
+    standard        LowCardinality(String),
+    contract        Nullable(String),
+    name            Nullable(String),
+    symbol          Nullable(String),
+    decimals        Nullable(UInt32),
+    has_balances    Bool,
+    has_transfers   Bool,
+    first_height    UInt64,
+    coverage        LowCardinality(String),
+    coverage_reason Nullable(String)
+)
+ENGINE = ReplacingMergeTree ORDER BY (token, sequence) SETTINGS $durable;
+
+-- The writes to the store of the topology's first step, from which a new epoch fills that store.
+CREATE TABLE IF NOT EXISTS _memory
+(
+    sequence UInt64,
+    key      String CODEC(ZSTD),
+    value    Nullable(String)
+)
+ENGINE = ReplacingMergeTree ORDER BY (key, sequence) SETTINGS merge_selector_base = 10, $durable;
 
 -- Current state. A version counts at positions from `since` up to, but not including, `until`.
 -- One row opens it and a later row with the same key closes it. A merge joins the two, and only
@@ -152,7 +209,7 @@ CREATE TABLE IF NOT EXISTS _holdings
     INDEX until until TYPE minmax GRANULARITY 16
 )
 ENGINE = AggregatingMergeTree ORDER BY (address, token, since)
-SETTINGS index_granularity = 1024;
+SETTINGS index_granularity = 1024, $durable;
 
 CREATE TABLE IF NOT EXISTS _ranks
 (
@@ -166,7 +223,7 @@ CREATE TABLE IF NOT EXISTS _ranks
     INDEX until until TYPE minmax GRANULARITY 16
 )
 ENGINE = AggregatingMergeTree ORDER BY (token, inverse, address, since)
-SETTINGS index_granularity = 1024;
+SETTINGS index_granularity = 1024, $durable;
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS _holdings_to_ranks TO _ranks AS
 SELECT since, until, opened, token, address, bitNot(ifNull(balance, toUInt256(0))) AS inverse
@@ -196,7 +253,7 @@ CREATE TABLE IF NOT EXISTS _tokens
     transfers       SimpleAggregateFunction(max, UInt64)
 )
 ENGINE = AggregatingMergeTree ORDER BY (token, since)
-SETTINGS index_granularity = 512;
+SETTINGS index_granularity = 512, $durable;
 
 CREATE TABLE IF NOT EXISTS _token_days
 (
@@ -209,4 +266,4 @@ CREATE TABLE IF NOT EXISTS _token_days
     volume    SimpleAggregateFunction(max, Nullable(UInt256)),
     holders   SimpleAggregateFunction(max, Nullable(UInt64))
 )
-ENGINE = AggregatingMergeTree ORDER BY (token, day, since);
+ENGINE = AggregatingMergeTree ORDER BY (token, day, since) SETTINGS $durable;

@@ -46,7 +46,7 @@ SELECT * FROM _token_days FINAL WHERE since <= {position:UInt64} AND until > {po
 
 -- Without FINAL: a row that stands twice does not change the latest value.
 CREATE OR REPLACE VIEW _balances_at AS
-SELECT address, argMax(tuple(balance), height).1 AS last_balance
+SELECT address, argMax(tuple(balance), sequence).1 AS last_balance
 FROM _changes
 WHERE token = {token:String}
   AND height <= {height:UInt64}
@@ -176,14 +176,15 @@ CREATE OR REPLACE VIEW balance_changes
     delta      Nullable(Int256) COMMENT 'The net change. NULL if not known, or if its size is 2^255 or more',
     balance    Nullable(UInt256) COMMENT 'After the block. NULL if not known: see tokens.coverage',
     delta_sign Int8 COMMENT '1 or -1. 0 if the change is not known',
-    delta_size Nullable(UInt256) COMMENT 'The size of the change, in the full range'
+    delta_size Nullable(UInt256) COMMENT 'The size of the change, in the full range',
+    correction Bool COMMENT 'From an audit. It follows the block''s own row, if there is one'
 )
 AS SELECT
     token, address, height, time,
     if(toInt256(delta_size) < 0, NULL, delta_sign * toInt256(delta_size)) AS delta,
-    balance, delta_sign, delta_size
+    balance, delta_sign, delta_size, correction
 FROM $db._changes_at(position = (SELECT max(sequence) FROM _commits))
-COMMENT 'One row for each block, token and address whose balance changed';
+COMMENT 'One row for each block, token and address whose balance changed, and one for each correction';
 
 CREATE OR REPLACE VIEW balances
 (

@@ -15,7 +15,7 @@ CREATE TABLE IF NOT EXISTS _stake_rounds
     changed         Bool
 )
 ENGINE = ReplacingMergeTree ORDER BY round
-SETTINGS index_granularity = 1024;
+SETTINGS index_granularity = 1024, $durable;
 
 -- Each change, and every online account again in each round that is a multiple of 1000.
 CREATE TABLE IF NOT EXISTS _stake_by_round
@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS _stake_by_round
     vote_last    UInt64 CODEC(ZSTD)
 )
 ENGINE = ReplacingMergeTree ORDER BY (round, address, is_change)
-SETTINGS index_granularity = 2048;
+SETTINGS index_granularity = 2048, $durable;
 
 CREATE TABLE IF NOT EXISTS _stake_by_address
 (
@@ -41,7 +41,7 @@ CREATE TABLE IF NOT EXISTS _stake_by_address
     stake    Int64 CODEC(Delta, ZSTD),
     previous Nullable(Int64) CODEC(ZSTD)
 )
-ENGINE = ReplacingMergeTree ORDER BY (address, round);
+ENGINE = ReplacingMergeTree ORDER BY (address, round) SETTINGS $durable;
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS _stake_to_addresses TO _stake_by_address AS
 SELECT address, round, stake, previous FROM _stake_by_round
@@ -53,7 +53,7 @@ CREATE TABLE IF NOT EXISTS _rewards_bases
     height  UInt64,
     level   Nullable(UInt64)
 )
-ENGINE = ReplacingMergeTree ORDER BY (address, height);
+ENGINE = ReplacingMergeTree ORDER BY (address, height) SETTINGS $durable;
 
 -- The rest is derived from the tables above, in order of rounds, and can be rebuilt from them.
 
@@ -63,7 +63,7 @@ CREATE TABLE IF NOT EXISTS _stake_derived
     bin     UInt32,
     through Int64 COMMENT 'the last round that is derived'
 )
-ENGINE = ReplacingMergeTree(through) ORDER BY name;
+ENGINE = ReplacingMergeTree(through) ORDER BY name SETTINGS $durable;
 
 -- Every account repeats the same rounds and totals. Large blocks let ZSTD store them once.
 CREATE TABLE IF NOT EXISTS _stake_snapshots
@@ -74,7 +74,7 @@ CREATE TABLE IF NOT EXISTS _stake_snapshots
     total      Int64 CODEC(Delta, ZSTD)
 )
 ENGINE = MergeTree PARTITION BY intDiv(round, 100000) ORDER BY (addr, round)
-SETTINGS index_granularity = 4096, min_compress_block_size = 1048576, min_bytes_for_wide_part = 1000000;
+SETTINGS index_granularity = 4096, min_compress_block_size = 1048576, min_bytes_for_wide_part = 1000000, $durable;
 
 -- One row for an account in a thousand rounds, with all its bins so far. Sent again as it grows,
 -- so the roll-ups hold absolute sums that a repeat cannot double. A share is a sum of stake
@@ -103,7 +103,7 @@ CREATE TABLE IF NOT EXISTS _stake_ag10
     rndsOnline Int32,
     sfSum      Float64 CODEC(Delta, LZ4)
 )
-ENGINE = MergeTree PARTITION BY intDiv(round, 100000) ORDER BY (addr, round);
+ENGINE = MergeTree PARTITION BY intDiv(round, 100000) ORDER BY (addr, round) SETTINGS $durable;
 
 CREATE TABLE IF NOT EXISTS _stake_ag1k
 (
@@ -114,7 +114,7 @@ CREATE TABLE IF NOT EXISTS _stake_ag1k
     rounds  UInt64 CODEC(ZSTD),
     share   UInt128 CODEC(ZSTD)
 )
-ENGINE = ReplacingMergeTree(through) PARTITION BY intDiv(round, 1000000) ORDER BY (addr, round);
+ENGINE = ReplacingMergeTree(through) PARTITION BY intDiv(round, 1000000) ORDER BY (addr, round) SETTINGS $durable;
 
 CREATE TABLE IF NOT EXISTS _stake_ag100k
 (
@@ -127,7 +127,7 @@ CREATE TABLE IF NOT EXISTS _stake_ag100k
     earlier_rounds UInt64 COMMENT 'before the thousand rounds that `through` lies in',
     earlier_share  UInt128
 )
-ENGINE = ReplacingMergeTree(through) ORDER BY (round, addr);
+ENGINE = ReplacingMergeTree(through) ORDER BY (round, addr) SETTINGS $durable;
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS _stake_to_ag10 TO _stake_ag10 AS
 SELECT addr, bin AS round, time AS ts, count AS rndsOnline, toFloat64(share) / exp2(104) AS sfSum

@@ -24,6 +24,7 @@ final class Journal {
   private final List<Line> lines = new ArrayList<>();
   private long droppedThrough = -1;
   private long height;
+  private long sequence;
   private int part;
   private int page;
 
@@ -31,8 +32,9 @@ final class Journal {
     this.pages = pages;
   }
 
-  void begin(long height, int part) {
+  void begin(long height, long sequence, int part) {
     this.height = height;
+    this.sequence = sequence;
     this.part = part;
     page = 0;
   }
@@ -59,7 +61,7 @@ final class Journal {
       }
     }
     pages.put(
-        prefix(height) + HexFormat.of().toHexDigits((long) part << 32 | page++), out.toByteArray());
+        prefix(height) + prefix(sequence) + prefix((long) part << 32 | page++), out.toByteArray());
     lines.clear();
   }
 
@@ -101,7 +103,7 @@ final class Journal {
     return value;
   }
 
-  private static String prefix(long height) {
-    return HexFormat.of().toHexDigits(height);
+  private static String prefix(long number) {
+    return HexFormat.of().toHexDigits(number);
   }
 }

@@ -23,8 +23,10 @@ final class Retraction {
       TokenTotals totals = restoredTotals(undone.totals());
       totals.setDay(restoredDay(undone.day()));
       Token token = totals.getToken();
-      if (token.getErased()
-          || !token.equals(requireNonNull(undone.totals().replaced().value()).getToken())) {
+      totals.setDescribed(
+          token.getErased()
+              || !token.equals(requireNonNull(undone.totals().replaced().value()).getToken()));
+      if (totals.getDescribed()) {
         output.send(token);
       }
       undone.balances().forEach(balance -> output.send(change(token, balance)));
@@ -61,8 +63,7 @@ final class Retraction {
     BalanceChange change = new BalanceChange();
     change.setToken(token.getId());
     change.setAddress(undone.address());
-    change.setDelta(
-        undone.delta() == null ? null : new BigInteger(undone.delta()).negate().toString());
+    change.setDelta(undone.delta() == null ? null : undone.delta().negate().toString());
     change.setPrevious(Amounts.toText(replaced.value()));
     change.setErased(restored.entry() == null);
     change.setBalance(

@@ -13,6 +13,10 @@ record ShardOutput(Output output, Bundle bundle, Progress progress) {
     return progress.getHeight();
   }
 
+  boolean isAudit() {
+    return progress.getKind() == FrameKind.AUDIT;
+  }
+
   /** The block's day in UTC. */
   String date() {
     return bundle.getTime().substring(0, bundle.getTime().indexOf('T'));
@@ -26,6 +30,7 @@ record ShardOutput(Output output, Bundle bundle, Progress progress) {
     change.setEpoch(progress.getEpoch());
     change.setSequence(progress.getSequence());
     change.setRetraction(progress.getKind() == FrameKind.REVERT);
+    change.setCorrection(isAudit());
     change.setHeight(height());
     change.setTime(bundle.getTime());
     output.send(change.getToken() + "/" + change.getAddress(), change);

@@ -4,6 +4,7 @@ import io.chaintally.avro.Bundle;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
 import io.chaintally.avro.Progress;
+import io.chaintally.avro.StoreSeed;
 import io.chaintally.avro.TokenUpdates;
 import io.chaintally.schemas.AvroSerde;
 import io.chaintally.schemas.Topic;
@@ -52,6 +53,11 @@ final class ShardProcessor implements Processor<String, Bundle, String, Specific
     ShardOutput shardOutput = new ShardOutput(output, bundle, progress);
     if (bundle.getHeader().getKind() == FrameKind.REVERT) {
       Retraction.publish(state.revert(), shardOutput);
+    }
+    StoreSeed seed = bundle.getSeed();
+    if (seed != null) {
+      state.seed(seed);
+      seed.getTotals().forEach(totals -> shardOutput.send(totals.getToken()));
     }
     for (TokenUpdates updates : bundle.getTokens()) {
       new TokenFold(state, shardOutput, updates).apply();

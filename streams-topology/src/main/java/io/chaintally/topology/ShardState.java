@@ -1,9 +1,10 @@
 package io.chaintally.topology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
+import io.chaintally.avro.SeedBalance;
+import io.chaintally.avro.SeedDay;
+import io.chaintally.avro.StoreSeed;
 import io.chaintally.avro.TokenDay;
 import io.chaintally.avro.TokenTotals;
 import io.chaintally.schemas.AvroSerde;
@@ -50,27 +51,49 @@ record ShardState(UndoableStore store, Serdes serdes) {
   /**
    * @param delta the one that is taken back
    */
-  record UndoneBalance(String address, @Nullable String delta, Undone<BigInteger> balance) {}
+  record UndoneBalance(String address, @Nullable BigInteger delta, Undone<BigInteger> balance) {}
 
   record UndoneToken(
       Undone<TokenTotals> totals, Undone<TokenDay> day, List<UndoneBalance> balances) {}
 
   Slot<BigInteger> balance(String token, String address) {
-    return read(BALANCE + token + SEPARATOR + address, ShardState::decodeBalance);
+    return read(key(BALANCE, token, address), ShardState::decodeBalance);
   }
 
   Slot<TokenTotals> totals(String token) {
-    return read(TOTALS + token + SEPARATOR, serdes.totals()::decode);
+    return read(key(TOTALS, token, ""), serdes.totals()::decode);
   }
 
   Slot<TokenDay> day(String token, String date) {
-    return read(DAY + token + SEPARATOR + date, serdes.days()::decode);
+    return read(key(DAY, token, date), serdes.days()::decode);
   }
 
-  void putBalance(Slot<BigInteger> slot, @Nullable BigInteger balance, @Nullable String delta) {
-    store.put(slot.key(), slot.entry(), balance == null ? UNKNOWN : balance.toByteArray());
-    if (delta != null && store.isUndoable()) {
-      store.note(slot.key(), delta.getBytes(UTF_8));
+  void putBalance(Slot<BigInteger> slot, @Nullable BigInteger balance, @Nullable BigInteger delta) {
+    store.put(slot.key(), slot.entry(), encode(balance));
+    if (store.isUndoable()) {
+      store.note(slot.key(), encode(delta));
+    }
+  }
+
+  void seed(StoreSeed seed) {
+    for (TokenTotals totals : seed.getTotals()) {
+      store.seed(
+          key(TOTALS, totals.getToken().getId(), ""),
+          totals.getSequence(),
+          serdes.totals().encode(totals));
+    }
+    for (SeedDay day : seed.getDays()) {
+      store.seed(
+          key(DAY, day.getToken(), day.getDay().getDate()),
+          day.getSequence(),
+          serdes.days().encode(day.getDay()));
+    }
+    for (SeedBalance held : seed.getBalances()) {
+      String balance = held.getBalance();
+      store.seed(
+          key(BALANCE, held.getToken(), held.getAddress()),
+          held.getSequence(),
+          encode(balance == null ? null : new BigInteger(balance)));
     }
   }
 
@@ -100,13 +123,13 @@ record ShardState(UndoableStore store, Serdes serdes) {
       } else if (key.charAt(0) == DAY) {
         days.put(token, typed(write, serdes.days()::decode));
       } else {
-        byte[] delta = Iterables.getOnlyElement(undo.notes().get(key), null);
+
         balances
             .computeIfAbsent(token, id -> new ArrayList<>())
             .add(
                 new UndoneBalance(
                     key.substring(separator + 1),
-                    delta == null ? null : new String(delta, UTF_8),
+                    sum(undo.notes().get(key)),
                     typed(write, ShardState::decodeBalance)));
       }
     }
@@ -119,6 +142,27 @@ record ShardState(UndoableStore store, Serdes serdes) {
                     requireNonNull(days.get(token)),
                     balances.getOrDefault(token, List.of()))));
     return tokens;
+  }
+
+  /** Null if any of the deltas is not known. */
+  private static @Nullable BigInteger sum(List<byte[]> deltas) {
+    BigInteger sum = BigInteger.ZERO;
+    for (byte[] stored : deltas) {
+      BigInteger delta = decodeBalance(stored);
+      if (delta == null) {
+        return null;
+      }
+      sum = sum.add(delta);
+    }
+    return sum;
+  }
+
+  private static String key(char kind, String token, String within) {
+    return kind + token + SEPARATOR + within;
+  }
+
+  private static byte[] encode(@Nullable BigInteger amount) {
+    return amount == null ? UNKNOWN : amount.toByteArray();
   }
 
   private <T> Slot<T> read(String key, Decoder<T> decoder) {

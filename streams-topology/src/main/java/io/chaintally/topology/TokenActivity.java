@@ -24,6 +24,7 @@ public final class TokenActivity {
 
   private final Token token;
   private final Map<String, Folded> updates = new LinkedHashMap<>();
+  private @Nullable String doubt;
   private int transfers;
   private BigInteger volume = BigInteger.ZERO;
 
@@ -55,6 +56,10 @@ public final class TokenActivity {
     updates.computeIfAbsent(address, key -> new Folded()).reading = balance;
   }
 
+  void doubt(String reason) {
+    doubt = reason;
+  }
+
   String id() {
     return token.getId();
   }
@@ -79,7 +84,7 @@ public final class TokenActivity {
                     update.sets,
                     bytes(update.before),
                     bytes(update.reading))));
-    return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list);
+    return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list, doubt);
   }
 
   private static @Nullable ByteBuffer bytes(@Nullable BigInteger amount) {

@@ -29,9 +29,12 @@ final class TokenFold {
     this.state = state;
     this.output = output;
     this.updates = updates;
-    token = updates.getToken();
-    stored = state.totals(token.getId());
+    stored = state.totals(updates.getToken().getId());
     TokenTotals totals = stored.value();
+    token =
+        output.isAudit() && totals != null
+            ? Token.newBuilder(totals.getToken()).build()
+            : updates.getToken();
     holders = totals == null ? 0 : totals.getKnownHolders();
     supply = totals == null ? BigInteger.ZERO : new BigInteger(totals.getKnownSupply());
     if (totals != null) {
@@ -46,6 +49,13 @@ final class TokenFold {
   }
 
   void apply() {
+    // An audit may name a token that a reorganisation has taken back since.
+    if (output.isAudit() && !token.getHasBalances()) {
+      return;
+    }
+    if (updates.getDoubt() != null) {
+      distrust(updates.getDoubt());
+    }
     List<BalanceChange> changes = new ArrayList<>();
     for (Update update : updates.getUpdates()) {
       BalanceChange change = apply(update);
@@ -63,22 +73,31 @@ final class TokenFold {
     }
     changes.forEach(output::send);
     if (!described || !changes.isEmpty() || updates.getTransfers() > 0) {
-      publishTotals(earlier);
+      publishTotals(earlier, !described);
     }
   }
 
   private @Nullable BalanceChange apply(Update update) {
     BigInteger amount = Amounts.signed(update.getAmount());
-    if (!update.getSets() && amount.signum() == 0) {
+    BigInteger reading = update.getReading() == null ? null : Amounts.signed(update.getReading());
+    if (!update.getSets() && amount.signum() == 0 && reading == null) {
       return null;
     }
     Slot<BigInteger> slot = state.balance(token.getId(), update.getAddress());
     BigInteger previous = slot.entry() == null ? untouchedBalance : slot.value();
     BigInteger delta = update.getSets() ? deltaOfSet(update, previous, amount) : amount;
-    if (delta != null && delta.signum() == 0) {
+    BigInteger balance = update.getSets() ? amount : previous == null ? null : previous.add(amount);
+    if (reading != null && !reading.equals(balance)) {
+      check(update.getAddress(), reading, balance, amount);
+      if (token.getCoverage() == Coverage.unreliable) {
+        delta = previous == null ? null : reading.subtract(previous);
+      }
+      balance = reading;
+    }
+    boolean learned = previous == null && reading != null;
+    if (delta != null && delta.signum() == 0 && !learned) {
       return null;
     }
-    BigInteger balance = update.getSets() ? amount : previous == null ? null : previous.add(amount);
     if (balance != null && !Amounts.inRange(balance)) {
       distrust(
           "Its transfers take %s %s"
@@ -95,7 +114,7 @@ final class TokenFold {
     change.setPrevious(Amounts.toText(previous));
     change.setBalance(Amounts.toText(balance));
     change.setPreviousSequence(slot.sequence());
-    state.putBalance(slot, balance, change.getDelta());
+    state.putBalance(slot, balance, delta);
     return change;
   }
 
@@ -111,6 +130,19 @@ final class TokenFold {
           "The node shows a balance of %s that no block explains".formatted(update.getAddress()));
     }
     return balance.subtract(previous);
+  }
+
+  /** A reading that is not the balance that the blocks give, if they give one. */
+  private void check(
+      String address, BigInteger reading, @Nullable BigInteger expected, BigInteger delta) {
+    if (expected != null) {
+      distrust(
+          "The node gives %s a balance of %s, and the blocks %s"
+              .formatted(address, reading, expected));
+    } else if (!Amounts.inRange(reading.subtract(delta))) {
+      distrust(
+          "The node gives %s a balance that its transfers cannot have left".formatted(address));
+    }
   }
 
   private void count(@Nullable BigInteger balance, int sign) {
@@ -136,9 +168,10 @@ final class TokenFold {
     token.setDecimals(token.getDecimals() != null ? token.getDecimals() : known.getDecimals());
   }
 
-  private void publishTotals(@Nullable TokenTotals earlier) {
+  private void publishTotals(@Nullable TokenTotals earlier, boolean changed) {
     TokenTotals totals = new TokenTotals();
     totals.setToken(token);
+    totals.setDescribed(changed);
     totals.setFirstHeight(earlier == null ? output.height() : earlier.getFirstHeight());
     totals.setKnownHolders(holders);
     totals.setKnownSupply(supply.toString());

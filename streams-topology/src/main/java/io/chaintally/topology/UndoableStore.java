@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
@@ -12,9 +11,13 @@ import io.chaintally.schemas.Failure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -54,6 +57,7 @@ final class UndoableStore {
 
   private final RecentValues state;
   private final Journal journal;
+  private BiConsumer<String, byte @Nullable []> listener = (key, value) -> {};
   private long sequence;
   private long height;
   private boolean undoable;
@@ -80,17 +84,20 @@ final class UndoableStore {
   void begin(FrameHeader header, int part) {
     sequence = header.getSequence();
     height = header.getHeight();
-    undoable = header.getKind() == FrameKind.APPLY && height > header.getFinalHeight();
+    FrameKind kind = header.getKind();
+    undoable =
+        (kind == FrameKind.APPLY || kind == FrameKind.AUDIT) && height > header.getFinalHeight();
     byte[] last = state.get(SEQUENCE);
     long expected = (last == null ? 0 : Longs.fromByteArray(last)) + (part == 0 ? 1 : 0);
-    if (sequence != expected) {
+    boolean opensEpoch = last == null && kind == FrameKind.SEED;
+    if (sequence != expected && !opensEpoch) {
       throw new Failure(
           "The stream has frame %d where %d should be".formatted(sequence, expected),
-          "Its topics have lost records: index into a new --data folder");
+          "Its topics have lost records: stop every stage and run `chaintally db rewind`");
     }
     state.put(SEQUENCE, Longs.toByteArray(sequence));
     journal.dropThrough(header.getFinalHeight());
-    journal.begin(height, part);
+    journal.begin(height, sequence, part);
   }
 
   void end() {
@@ -114,7 +121,18 @@ final class UndoableStore {
     if (undoable) {
       journal.add(new Journal.Line(false, key, previous == null ? null : previous.stored));
     }
-    write(key, value);
+    write(key, sequence, value);
+    listener.accept(key, value);
+  }
+
+  /** Stores a value as an earlier frame left it. */
+  void seed(String key, long writtenBy, byte[] value) {
+    write(key, writtenBy, value);
+  }
+
+  /** Is told of each {@link #put}. */
+  void listen(BiConsumer<String, byte @Nullable []> newListener) {
+    listener = newListener;
   }
 
   /** By the rest of their keys, in order. */
@@ -141,26 +159,29 @@ final class UndoableStore {
         undo.notes().put(line.key(), requireNonNull(line.value()));
       }
     }
-    for (Journal.Line line : Lists.reverse(lines)) {
-      if (!line.isNote()) {
+    // A block and its audits can write one key several times. The first write has the old value.
+    Set<String> restored = new HashSet<>();
+    for (Journal.Line line : lines) {
+      if (!line.isNote() && restored.add(line.key())) {
         undo.writes().add(restore(line.key(), line.value()));
       }
     }
+    Collections.reverse(undo.writes());
     return undo;
   }
 
   private Undone restore(String key, byte @Nullable [] earlier) {
     return new Undone(
-        key, get(key), write(key, earlier == null ? null : new Entry(earlier).value()));
+        key, get(key), write(key, sequence, earlier == null ? null : new Entry(earlier).value()));
   }
 
-  private @Nullable Entry write(String key, byte @Nullable [] value) {
+  private @Nullable Entry write(String key, long writtenBy, byte @Nullable [] value) {
     if (value == null) {
       state.put(key, null);
       return null;
     }
     byte[] stored =
-        ByteBuffer.allocate(Long.BYTES + value.length).putLong(sequence).put(value).array();
+        ByteBuffer.allocate(Long.BYTES + value.length).putLong(writtenBy).put(value).array();
     state.put(key, stored);
     return new Entry(stored);
   }

@@ -3,15 +3,20 @@ package io.chaintally.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.chaintally.avro.Audit;
 import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Coverage;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
+import io.chaintally.avro.Reading;
 import io.chaintally.avro.Token;
+import io.chaintally.schemas.Amounts;
 import io.chaintally.schemas.SchemaRegistry;
 import io.chaintally.schemas.Topic;
 import io.chaintally.schemas.Topics;
@@ -29,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
+import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.avro.Schema;
@@ -50,13 +56,27 @@ class ChainTopologyTest {
   void theLastRecordsAreThoseOfTheSurvivingBlocks(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     Deque<String> chain = new ArrayDeque<>();
+    Deque<List<Step>> effects = new ArrayDeque<>();
     try (Run run = new Run()) {
       for (int i = 0; i < 80; i++) {
         if (!chain.isEmpty() && random.nextInt(5) < 2) {
           run.send(FrameKind.REVERT, chain.size() - 1, chain.removeLast());
+          effects.removeLast();
+        } else if (!chain.isEmpty() && random.nextInt(3) == 0) {
+          // Only tokens that are listed by now are audited.
+          List<Step> readings =
+              effects.stream()
+                  .flatMap(List::stream)
+                  .filter(step -> random.nextInt(4) == 0)
+                  .map(
+                      step -> new Step(step.token, step.address, true, new BigInteger(200, random)))
+                  .toList();
+          run.audit(chain.size() - 1, chain.getLast(), readings);
+          effects.getLast().addAll(readings);
         } else {
           chain.add(Long.toString(random.nextLong()));
           run.send(FrameKind.APPLY, chain.size() - 1, chain.getLast());
+          effects.add(new ArrayList<>(steps(chain.getLast())));
         }
       }
 
@@ -71,12 +91,18 @@ class ChainTopologyTest {
         }
       }
       Map<String, BigInteger> expected = new HashMap<>();
-      for (Step step : chain.stream().flatMap(hash -> steps(hash).stream()).toList()) {
+      for (Step step : Iterables.concat(effects)) {
         expected.merge(
             step.token + step.address,
             step.amount,
             (old, amount) -> step.sets ? amount : old.add(amount));
       }
+      // Once an audit has made a token unreliable, a new holder's balance is not known.
+      Set<String> unknown =
+          Set.copyOf(Maps.filterValues(last, change -> change.getBalance() == null).keySet());
+      assertThat(unknown.size()).isLessThan(Math.max(1, last.size()));
+      last.keySet().removeAll(unknown);
+      expected.keySet().removeAll(unknown);
       last.keySet().removeIf(key -> key.startsWith("spam"));
       expected.keySet().removeIf(key -> key.startsWith("spam"));
       assertThat(Maps.transformValues(last, change -> new BigInteger(change.getBalance())))
@@ -158,8 +184,22 @@ class ChainTopologyTest {
               topics.serde(Topic.RAW_BLOCKS).serializer());
     }
 
-    void send(FrameKind kind, long height, String hash) {
+    void audit(long height, String hash, List<Step> readings) {
       Frame frame = new Frame();
+      frame.setAudit(
+          new Audit(
+              Lists.transform(
+                  readings,
+                  step -> new Reading(step.token, step.address, Amounts.toBytes(step.amount))),
+              List.of()));
+      send(frame, FrameKind.AUDIT, height, hash);
+    }
+
+    void send(FrameKind kind, long height, String hash) {
+      send(new Frame(), kind, height, hash);
+    }
+
+    private void send(Frame frame, FrameKind kind, long height, String hash) {
       frame.setHeader(
           new FrameHeader(1, ++sequence, kind, "test", 0L, height, hash, -1L, height, false));
       frame.setParentHash("");
