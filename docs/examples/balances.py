@@ -74,9 +74,14 @@ def apply_whole_frames(shards, balances):
 
 def main(args):
     prefix = f"chaintally.{args.network}."
-    decode = AvroDeserializer(SchemaRegistryClient({"url": args.registry}))
+    kafka, registry = {"bootstrap.servers": args.kafka}, {"url": args.registry}
+    if login := args.login:
+        kafka["security.protocol"], kafka["sasl.mechanism"] = login["securityProtocol"], login["saslMechanism"]
+        kafka["sasl.username"], kafka["sasl.password"] = login["user"], login["password"]
+        registry["basic.auth.user.info"] = "{user}:{password}".format(**login)
+    decode = AvroDeserializer(SchemaRegistryClient(registry))
     consumer = Consumer({
-        "bootstrap.servers": args.kafka,
+        **kafka,
         "group.id": "balances-example",
         "isolation.level": "read_committed",  # or records of aborted transactions would count
         "auto.offset.reset": "error",  # or records that are gone would be skipped in silence
@@ -120,16 +125,20 @@ def main(args):
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("network")
-    parser.add_argument("--data", type=Path, help="a running instance's folder, for its addresses")
+    parser.add_argument("--data", type=Path, help="a folder with a running instance's endpoints.json")
     parser.add_argument("--api", help="URL, in place of --data")
     parser.add_argument("--kafka", help="host:port, in place of --data")
     parser.add_argument("--registry", help="URL, in place of --data")
     parser.add_argument("--snapshot", action="store_true", help="start from the API's snapshot")
     parser.add_argument("--wait-for", type=int, default=0, metavar="HEIGHT", help="follow up to this block")
+    parser.set_defaults(login=None)
     args = parser.parse_args()
     if args.data:
         found = json.loads((args.data / "endpoints.json").read_text())
-        args.api, args.kafka, args.registry = found["api"], found["kafka"], found["schemaRegistry"]
+        args.api = args.api or found["api"]
+        args.kafka = args.kafka or found["kafka"]
+        args.registry = args.registry or found["schemaRegistry"]
+        args.login = found.get("consumer")
     if not (args.api and args.kafka and args.registry):
         parser.error("pass --data, or --api, --kafka and --registry")
     return args

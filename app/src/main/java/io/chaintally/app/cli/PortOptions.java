@@ -1,6 +1,15 @@
 package io.chaintally.app.cli;
 
+import com.google.common.net.InetAddresses;
+import com.google.common.net.InternetDomainName;
 import io.chaintally.app.embedded.Ports;
+import io.chaintally.schemas.Failure;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -14,8 +23,16 @@ final class PortOptions {
   @Option(
       names = "--listen",
       paramLabel = "HOST",
-      description = "Where the API and ClickHouse listen (default: ${DEFAULT-VALUE}).")
+      description =
+          "Where the services listen (default: ${DEFAULT-VALUE}). Off loopback, Kafka and the registry need a login.")
   private String host = Ports.LOOPBACK;
+
+  @Option(
+      names = "--advertise",
+      paramLabel = "HOST",
+      description =
+          "How other hosts reach this one (default: --listen, or for 0.0.0.0 this machine's first address).")
+  private @Nullable String advertise;
 
   @Option(
       names = "--port",
@@ -47,17 +64,55 @@ final class PortOptions {
   Ports pick() {
     try (Ports.Picker picker = new Ports.Picker()) {
       int apiPort = picker.take(host, api, "--port");
-      int kafkaPort = picker.take(Ports.LOOPBACK, kafka, "--kafka-port");
+      int kafkaPort = picker.take(host, kafka, "--kafka-port");
       int httpPort = picker.take(host, clickHouse, "--clickhouse-port");
       int registryPort =
           registry != null
-              ? picker.take(Ports.LOOPBACK, registry, "--registry-port")
-              : picker.prefer(Ports.LOOPBACK, kafka == KAFKA ? REGISTRY : 0);
+              ? picker.take(host, registry, "--registry-port")
+              : picker.prefer(host, kafka == KAFKA ? REGISTRY : 0);
       int nativePort =
           clickHouseNative != null
               ? picker.take(host, clickHouseNative, "--clickhouse-native-port")
               : picker.prefer(host, clickHouse == CLICKHOUSE ? CLICKHOUSE_NATIVE : 0);
-      return new Ports(host, apiPort, kafkaPort, registryPort, httpPort, nativePort);
+      return new Ports(host, advertised(), apiPort, kafkaPort, registryPort, httpPort, nativePort);
+    }
+  }
+
+  /** Null if no other host can reach the services. A tunnel to loopback is told by --advertise. */
+  private @Nullable String advertised() {
+    if (advertise != null) {
+      Usage.check(
+          InetAddresses.isInetAddress(advertise)
+              ? !InetAddresses.forString(advertise).isAnyLocalAddress()
+              : InternetDomainName.isValid(advertise),
+          "--advertise takes the name or address by which other hosts reach this one, without a port");
+      return advertise;
+    }
+    InetAddress listening = new InetSocketAddress(host, 0).getAddress();
+    if (listening.isLoopbackAddress()) {
+      return null;
+    }
+    return listening.isAnyLocalAddress() ? firstAddress() : host;
+  }
+
+  /** The oldest interface is the machine's own: bridges and tunnels are added after it. */
+  private static String firstAddress() {
+    String remedy = "Name it with --advertise";
+    try {
+      return NetworkInterface.networkInterfaces()
+          .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+          .flatMap(NetworkInterface::inetAddresses)
+          .filter(
+              each ->
+                  each instanceof Inet4Address
+                      && !each.isLoopbackAddress()
+                      && !each.isLinkLocalAddress())
+          .findFirst()
+          .orElseThrow(
+              () -> new Failure("This machine has no IPv4 address for other hosts", remedy))
+          .getHostAddress();
+    } catch (SocketException e) {
+      throw new Failure("Cannot list this machine's addresses", remedy, e);
     }
   }
 }

@@ -9,6 +9,10 @@ import java.util.List;
 
 /** Tells a user where to look once everything is up. */
 record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
+  /** As the user called it, which the launcher passes on. */
+  private static final String PROGRAM =
+      quoted(System.getProperty("chaintally.program", "chaintally"));
+
   void print(List<NetworkPlan> plans, String token) {
     out.printf("%nChaintally is up. Ctrl-C stops it.%n");
     for (NetworkPlan plan : plans) {
@@ -19,11 +23,11 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
               + (plans.size() > 1 ? " --network " + plan.name() : "");
       out.printf("%n%s%n", plan.name());
       if (plan.stake() != null) {
-        line("Stake", "./chaintally stake" + where);
+        line("Stake", PROGRAM + " stake" + where);
         line("", api + "/stake/accounts");
       }
-      line("Tokens", "./chaintally tokens" + where);
-      line("Rich list", "./chaintally holders " + token + where);
+      line("Tokens", PROGRAM + " tokens" + where);
+      line("Rich list", PROGRAM + " holders " + token + where);
       line("", api + "/tokens/" + token + "/holders");
       line("Status", api + "/status");
     }
@@ -32,6 +36,10 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
     line("ClickHouse", "%s, native port %d".formatted(clickHouse.url(), clickHouse.nativePort()));
     line("", "the login is in " + data.resolve("endpoints.json"));
     line("Kafka", endpoints.kafka() + ", schema registry " + endpoints.schemaRegistry());
+    if (endpoints.consumer() != null) {
+      line("", "their read-only login is \"consumer\" in the same file");
+      out.printf("%nOther hosts can connect. Nothing is encrypted, and the API has no login.%n");
+    }
     out.println();
     out.flush();
   }

@@ -2,6 +2,7 @@ package io.chaintally.app.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.net.HostAndPort;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -20,7 +21,12 @@ public final class EmbeddedKafka implements AutoCloseable {
 
   private final KafkaRaftServer server;
 
+  /** On loopback, with no login. */
   public EmbeddedKafka(Path directory, int port) throws Exception {
+    this(directory, new KafkaAccess.Local(HostAndPort.fromParts(Ports.LOOPBACK, port)));
+  }
+
+  EmbeddedKafka(Path directory, KafkaAccess access) throws Exception {
     if (!Files.exists(directory.resolve("meta.properties"))) {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
@@ -33,7 +39,7 @@ public final class EmbeddedKafka implements AutoCloseable {
           .run();
     }
     server =
-        new KafkaRaftServer(KafkaConfig.fromProps(settings(directory, port), false), Time.SYSTEM);
+        new KafkaRaftServer(KafkaConfig.fromProps(settings(directory, access), false), Time.SYSTEM);
     server.startup();
   }
 
@@ -43,18 +49,16 @@ public final class EmbeddedKafka implements AutoCloseable {
     server.awaitShutdown();
   }
 
-  private static Properties settings(Path directory, int port) {
-    String controller;
+  private static Properties settings(Path directory, KafkaAccess access) {
+    HostAndPort controller;
     try (Ports.Picker picker = new Ports.Picker()) {
-      controller = Ports.LOOPBACK + ":" + picker.any();
+      controller = HostAndPort.fromParts(Ports.LOOPBACK, picker.any());
     }
     Properties settings = new Properties();
     settings.put("process.roles", "broker,controller");
     settings.put("node.id", Integer.toString(NODE_ID));
     settings.put("log.dirs", directory.toString());
-    settings.put(
-        "listeners",
-        "PLAINTEXT://%s:%d,CONTROLLER://%s".formatted(Ports.LOOPBACK, port, controller));
+    settings.putAll(access.brokerSettings(controller));
     settings.put("controller.listener.names", "CONTROLLER");
     settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
     settings.put("auto.create.topics.enable", "false");

@@ -36,9 +36,16 @@ public final class EmbeddedRegistry implements AutoCloseable {
   private record Version(String subject, int version, int id, String schema) {}
 
   private final SchemaStore store;
+  private final @Nullable Logins logins;
   private final Javalin javalin;
 
+  /** On loopback, with no login. */
   public EmbeddedRegistry(Path file, int port) {
+    this(file, Ports.LOOPBACK, port, null);
+  }
+
+  EmbeddedRegistry(Path file, String host, int port, @Nullable Logins logins) {
+    this.logins = logins;
     store = new SchemaStore(file);
     javalin =
         Javalin.create(
@@ -47,7 +54,7 @@ public final class EmbeddedRegistry implements AutoCloseable {
                   config.startup.showOldJavalinVersionWarning = false;
                   addRoutes(config.routes);
                 })
-            .start(Ports.LOOPBACK, port);
+            .start(host, port);
   }
 
   @Override
@@ -56,6 +63,7 @@ public final class EmbeddedRegistry implements AutoCloseable {
   }
 
   private void addRoutes(RoutesConfig routes) {
+    routes.before(this::checkLogin);
     routes.get("/schemas/types", c -> reply(c, List.of("AVRO")));
     routes.get("/schemas/ids/{id}", c -> reply(c, Map.of("schema", schemaById(c).toString())));
     routes.get("/schemas/ids/{id}/versions", c -> reply(c, uses(store.idOf(schemaById(c)))));
@@ -78,6 +86,19 @@ public final class EmbeddedRegistry implements AutoCloseable {
     // Clients look up a topic's associations first, and need a plain 404 to go on without them.
     routes.exception(
         HttpResponseException.class, (e, c) -> refuse(c, e.getStatus(), e.getMessage()));
+  }
+
+  private void checkLogin(Context context) {
+    if (logins != null
+        && !isFrom(logins.stages(), context)
+        && !isFrom(logins.consumer(), context)) {
+      context.header("WWW-Authenticate", "Basic realm=\"Chaintally\"");
+      throw new Refusal(401, "Log in as the consumer in endpoints.json");
+    }
+  }
+
+  private static boolean isFrom(Logins.Login login, Context context) {
+    return login.authorizes(String.valueOf(context.header("Authorization")));
   }
 
   private Schema schemaById(Context context) {
@@ -126,6 +147,9 @@ public final class EmbeddedRegistry implements AutoCloseable {
   }
 
   private int register(Context context) {
+    if (logins != null && !isFrom(logins.stages(), context)) {
+      throw new Refusal(40301, "This login can only read");
+    }
     String subject = context.pathParam("subject");
     Schema schema = posted(context);
     if (!store.isCompatible(subject, schema)) {

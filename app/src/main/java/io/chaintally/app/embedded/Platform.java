@@ -2,13 +2,14 @@ package io.chaintally.app.embedded;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.io.Closer;
+import com.google.common.net.HostAndPort;
 import io.chaintally.app.Endpoints;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.CommonClientConfigs;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /** Kafka, a schema registry and ClickHouse, all kept in one folder. */
 public final class Platform implements AutoCloseable {
@@ -16,20 +17,27 @@ public final class Platform implements AutoCloseable {
 
   private final Closer services = Closer.create();
   private final Ports ports;
+  private final @Nullable Logins logins;
+  private final KafkaAccess kafkaAccess;
   private final EmbeddedClickHouse clickHouse;
 
   public Platform(Path directory, Ports ports) throws Exception {
     this.ports = ports;
+    logins = ports.advertised() == null ? null : Logins.keptIn(directory.resolve("logins.json"));
+    kafkaAccess = kafkaAccess(ports, logins);
     try {
       // The three start side by side.
       clickHouse = new EmbeddedClickHouse(clickHouseDirectory(directory), ports);
       services.register(clickHouse::close);
       CompletableFuture<EmbeddedRegistry> registry =
           CompletableFuture.supplyAsync(
-              () -> new EmbeddedRegistry(directory.resolve("schemas.json"), ports.registry()));
+              () ->
+                  new EmbeddedRegistry(
+                      directory.resolve("schemas.json"), ports.host(), ports.registry(), logins));
       services.register(() -> registry.join().close());
       services.register(
-          new EmbeddedKafka(directory.resolve("kafka").toAbsolutePath(), ports.kafka())::close);
+          new EmbeddedKafka(directory.resolve("kafka").toAbsolutePath(), kafkaAccess)::close);
+      kafkaAccess.admitConsumers();
       registry.join();
       clickHouse.awaitReady();
       PrivateFiles.write(directory.resolve(SERVICES), services());
@@ -57,15 +65,25 @@ public final class Platform implements AutoCloseable {
   /** How users reach these services, with the right to read. */
   public Endpoints endpoints(String apiUrl) {
     return new Endpoints(
-        apiUrl, kafka(), registryUrl(), clickHouse.login(EmbeddedClickHouse.User.ANALYST));
+        apiUrl,
+        kafka(),
+        registryUrl(),
+        clickHouse.login(EmbeddedClickHouse.User.ANALYST),
+        logins == null
+            ? null
+            : new Endpoints.ConsumerLogin(
+                logins.consumer().user(),
+                logins.consumer().password(),
+                KafkaAccess.PROTOCOL,
+                KafkaAccess.MECHANISM.mechanismName()));
   }
 
   public String kafka() {
-    return Ports.LOOPBACK + ":" + ports.kafka();
+    return ports.publicAddress(ports.kafka()).toString();
   }
 
   public String registryUrl() {
-    return "http://" + Ports.LOOPBACK + ":" + ports.registry();
+    return "http://" + ports.publicAddress(ports.registry());
   }
 
   public EmbeddedClickHouse clickHouse() {
@@ -75,8 +93,8 @@ public final class Platform implements AutoCloseable {
   /** How the stages reach these services, with the right to write. */
   public Services services() {
     return new Services(
-        Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka()),
-        registryUrl(),
+        kafkaAccess.stageSettings(),
+        stagesRegistryUrl(),
         clickHouse.login(EmbeddedClickHouse.User.SINK),
         clickHouse.login(EmbeddedClickHouse.User.API));
   }
@@ -84,5 +102,27 @@ public final class Platform implements AutoCloseable {
   @Override
   public void close() throws IOException {
     services.close();
+  }
+
+  private String stagesRegistryUrl() {
+    String url = ports.url(ports.registry());
+    return logins == null
+        ? url
+        : HttpUrl.get(url)
+            .newBuilder()
+            .username(logins.stages().user())
+            .password(logins.stages().password())
+            .toString();
+  }
+
+  private static KafkaAccess kafkaAccess(Ports ports, @Nullable Logins logins) {
+    HostAndPort listening = HostAndPort.fromParts(ports.host(), ports.kafka());
+    if (logins == null) {
+      return new KafkaAccess.Local(listening);
+    }
+    try (Ports.Picker picker = new Ports.Picker()) {
+      HostAndPort stages = HostAndPort.fromParts(Ports.LOOPBACK, picker.any());
+      return new KafkaAccess.Open(listening, ports.publicAddress(ports.kafka()), stages, logins);
+    }
   }
 }

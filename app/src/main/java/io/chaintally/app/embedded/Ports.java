@@ -9,18 +9,44 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import org.jspecify.annotations.Nullable;
 
-/** The ports of the embedded services. */
+/**
+ * The addresses of the embedded services.
+ *
+ * @param advertised by which other hosts reach this one, or null if they cannot
+ */
 public record Ports(
-    String host, int api, int kafka, int registry, int clickHouse, int clickHouseNative) {
-  /** Kafka and the registry have no login, so they listen nowhere else. */
+    String host,
+    @Nullable String advertised,
+    int api,
+    int kafka,
+    int registry,
+    int clickHouse,
+    int clickHouseNative) {
   public static final String LOOPBACK = "127.0.0.1";
 
   public static Ports anyFree() {
+    return anyFree(null);
+  }
+
+  /** On loopback. With an advertised host, Kafka and the registry ask for logins even so. */
+  public static Ports anyFree(@Nullable String advertised) {
     try (Picker picker = new Picker()) {
       return new Ports(
-          LOOPBACK, picker.any(), picker.any(), picker.any(), picker.any(), picker.any());
+          LOOPBACK,
+          advertised,
+          picker.any(),
+          picker.any(),
+          picker.any(),
+          picker.any(),
+          picker.any());
     }
+  }
+
+  /** Where users reach a service, from other hosts too if they can. */
+  public HostAndPort publicAddress(int port) {
+    return HostAndPort.fromParts(advertised == null ? host : advertised, port);
   }
 
   /** Where a client on this machine reaches a service that listens on {@link #host}. */
