@@ -37,5 +37,14 @@
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-ratelimiter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-circuitbreaker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.chaintally</groupId>
+      <artifactId>simnode</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

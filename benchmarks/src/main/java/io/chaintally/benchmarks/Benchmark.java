@@ -6,6 +6,7 @@ import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
     name = "benchmarks/run",
     description =
         "Measures Chaintally and its peers on a chain shaped like Ethereum's. Needs Linux.",
-    subcommands = StakeBenchmark.class,
+    subcommands = {StakeBenchmark.class, FaultsBenchmark.class},
     showDefaultValues = true,
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
@@ -76,7 +77,8 @@ public final class Benchmark implements Callable<Integer> {
         System.err.println("Running " + contestant.name());
         Path folder = Scratch.folder(scratch, contestant.name());
         try {
-          Result result = new Race(contestant, new Track(chain, node, folder)).run();
+          Result result =
+              new Race(contestant, new Track(chain, List.of(node), Duration.ZERO, folder)).run();
           results.add(result);
           failed |= contestant instanceof Chaintally && !result.balances().orElseThrow().equal();
         } catch (Exception e) {

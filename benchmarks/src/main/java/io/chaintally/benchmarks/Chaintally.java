@@ -30,6 +30,7 @@ record Chaintally(boolean traces) implements Contestant {
   @Override
   public void start(Track track, Processes processes) throws IOException {
     var command = new Running(data(track)).command(track.nodeUrl(), track.blocks());
+    track.nodes().stream().skip(1).forEach(node -> command.add("--rpc", node.url().toString()));
     if (traces) {
       command.add("--genesis", genesis(track).toString());
     }

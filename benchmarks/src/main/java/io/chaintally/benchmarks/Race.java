@@ -9,7 +9,9 @@ import java.util.Optional;
 /** Times one contestant over the whole chain, and checks its balances. */
 record Race(Contestant contestant, Track track) {
   Result run() throws Exception {
-    track.node().setOptions(NodeOptions.defaults().withTraces(contestant.traces()));
+    NodeOptions options =
+        NodeOptions.defaults().withTraces(contestant.traces()).withLatency(track.latency());
+    track.nodes().forEach(node -> node.setOptions(options));
     Timeline timeline = new Timeline(track.blocks());
     ResourceMeter meter = new ResourceMeter();
     Duration nodeCpu;

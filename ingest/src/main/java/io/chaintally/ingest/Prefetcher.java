@@ -2,30 +2,41 @@ package io.chaintally.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.chaintally.ingest.ChainSource.Head;
+import io.chaintally.ingest.rpc.ProviderHealth;
 import io.github.resilience4j.core.IntervalFunction;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
-/** Fetches runs of blocks in parallel and hands them out in order. */
+/**
+ * Fetches runs of blocks in parallel and hands them out in order. A run that fails is fetched again
+ * while the later ones go on and are kept.
+ */
 final class Prefetcher implements AutoCloseable {
-  private static final int THREADS = 4;
-  private static final int RUNS_AHEAD = 2 * THREADS;
+  private static final int MIN_THREADS = 4;
+  private static final int MAX_THREADS = 32;
   private static final int RUN_BYTES = 2 << 20;
   private static final int MAX_RUN_BLOCKS = 50;
+  private static final int MAX_RUNS_TAKEN = 4;
+
+  /** Of frames that are fetched and not yet taken, unless two runs alone are larger. */
+  private static final int MAX_BYTES_AHEAD = 48 << 20;
+
+  private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
   /**
    * @param finalHeight as the node gave it before the block was fetched. A later value could call a
@@ -33,43 +44,72 @@ final class Prefetcher implements AutoCloseable {
    */
   record Fetched(SourceBlock block, long finalHeight) {}
 
+  /** Consecutive blocks that are fetched together. */
+  private static final class Run {
+    final long first;
+    final int count;
+    final CompletableFuture<List<Fetched>> blocks = new CompletableFuture<>();
+    volatile @Nullable NodeException lastFailure;
+
+    Run(long first, int count) {
+      this.first = first;
+      this.count = count;
+    }
+
+    boolean hasSucceeded() {
+      return blocks.isDone() && !blocks.isCompletedExceptionally();
+    }
+  }
+
   private final ChainSource source;
-  private final Deque<Future<List<Fetched>>> runs = new ArrayDeque<>();
+  private final List<Run> runs = new ArrayList<>();
   private final Retry retry =
       Retry.of(
           "blocks",
           RetryConfig.custom()
-              .maxAttempts(4)
+              .maxAttempts(3)
               .intervalFunction(IntervalFunction.ofExponentialBackoff(Duration.ofMillis(10), 3))
               .retryExceptions(NodeException.class)
               .build());
-  private ExecutorService threads = newThreads();
+  private ThreadPoolExecutor threads = newThreads();
   private long nextToFetch;
+  private long finalHeight = -1;
 
   Prefetcher(ChainSource source) {
     this.source = source;
   }
 
-  /** Waits for the block at {@code from}, and returns it with those after it that are ready. */
+  /**
+   * Waits for the block at {@code from}, and returns it with those after it that are ready. After a
+   * few seconds it returns none if the nodes are only slow, so that the caller can look at the
+   * head.
+   *
+   * @throws NodeException if that block keeps failing. The next call goes on with it, and with the
+   *     later blocks that were fetched meanwhile.
+   */
   List<Fetched> take(long from, long to, Head head, int typicalBytes) throws InterruptedException {
+    // A head that falls back is another provider's, whose blocks the old one does not make final.
+    boolean fellBack = nextToFetch - 1 > to || head.finalHeight() < finalHeight;
+    finalHeight = head.finalHeight();
+    if (!runs.isEmpty() && (fellBack || runs.get(0).first != from)) {
+      discard();
+      source.forgetAbove(from - 1);
+    }
     if (runs.isEmpty()) {
       nextToFetch = from;
     }
-    int runLength = Ints.constrainToRange(RUN_BYTES / typicalBytes, 1, MAX_RUN_BLOCKS);
-    while (runs.size() < RUNS_AHEAD && nextToFetch <= to) {
-      long first = nextToFetch;
-      int count = (int) Math.min(runLength, to - first + 1);
-      runs.add(threads.submit(() -> fetch(first, count, head)));
-      nextToFetch += count;
+    // Not the first, whose failure is for the caller to hear.
+    for (int i = 1; i < runs.size(); i++) {
+      Run run = runs.get(i);
+      if (run.blocks.isCompletedExceptionally()) {
+        runs.set(i, start(run.first, run.count, head));
+      }
     }
+    fill(to, head, typicalBytes);
+    awaitFirst(head);
     List<Fetched> blocks = new ArrayList<>();
-    try {
-      do {
-        blocks.addAll(runs.remove().get());
-      } while (!runs.isEmpty() && runs.element().isDone() && runs.size() > THREADS);
-    } catch (ExecutionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw new IllegalStateException(e);
+    for (int i = 0; i < MAX_RUNS_TAKEN && !runs.isEmpty() && runs.get(0).hasSucceeded(); i++) {
+      blocks.addAll(runs.remove(0).blocks.join());
     }
     return blocks;
   }
@@ -87,14 +127,95 @@ final class Prefetcher implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private List<Fetched> fetch(long first, int count, Head head) {
-    return retry.executeSupplier(() -> source.fetch(first, count)).stream()
-        .map(block -> new Fetched(block, Math.min(block.height(), head.finalHeight())))
-        .toList();
+  private void fill(long to, Head head, int typicalBytes) {
+    int wanted = Ints.constrainToRange(concurrency(), MIN_THREADS, MAX_THREADS);
+    if (wanted != threads.getCorePoolSize()) {
+      // In this order, since the core size may never exceed the maximum.
+      threads.setMaximumPoolSize(MAX_THREADS);
+      threads.setCorePoolSize(wanted);
+      threads.setMaximumPoolSize(wanted);
+    }
+    int runLength = Ints.constrainToRange(RUN_BYTES / typicalBytes, 1, MAX_RUN_BLOCKS);
+    int ahead = Ints.constrainToRange(MAX_BYTES_AHEAD / typicalBytes / runLength, 2, 2 * wanted);
+    while (runs.size() < ahead && nextToFetch <= to) {
+      int count = (int) Math.min(runLength, to - nextToFetch + 1);
+      runs.add(start(nextToFetch, count, head));
+      nextToFetch += count;
+    }
   }
 
-  private static ExecutorService newThreads() {
-    return Executors.newFixedThreadPool(
-        THREADS, new ThreadFactoryBuilder().setNameFormat("fetch-%d").setDaemon(true).build());
+  /** How many requests the providers take at once. */
+  private int concurrency() {
+    return source instanceof PooledSource pooled
+        ? pooled.providers().stream()
+            .filter(ProviderHealth::isServing)
+            .mapToInt(ProviderHealth::concurrency)
+            .sum()
+        : 0;
+  }
+
+  private void awaitFirst(Head head) throws InterruptedException {
+    Stopwatch waited = Stopwatch.createStarted();
+    NodeException failure = null;
+    while (true) {
+      Run run = runs.get(0);
+      try {
+        run.blocks.get(MAX_WAIT.minus(waited.elapsed()).toMillis(), TimeUnit.MILLISECONDS);
+        return;
+      } catch (TimeoutException e) {
+        failure = run.lastFailure != null ? run.lastFailure : failure;
+        if (failure != null) {
+          throw failure;
+        }
+        return;
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof NodeException cause)) {
+          Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+          throw new IllegalStateException(e);
+        }
+        failure = cause;
+        restartInHalves(run, head);
+        if (run.count == 1) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  /** In halves, so that one bad block does not hold back those before it. */
+  private void restartInHalves(Run first, Head head) {
+    int half = (first.count + 1) / 2;
+    runs.set(0, start(first.first, half, head));
+    if (half < first.count) {
+      runs.add(1, start(first.first + half, first.count - half, head));
+    }
+  }
+
+  private Run start(long first, int count, Head head) {
+    Run run = new Run(first, count);
+    var unused =
+        run.blocks.completeAsync(() -> retry.executeSupplier(() -> fetch(run, head)), threads);
+    return run;
+  }
+
+  private List<Fetched> fetch(Run run, Head head) {
+    try {
+      return source.fetch(run.first, run.count).stream()
+          .map(block -> new Fetched(block, Math.min(block.height(), head.finalHeight())))
+          .toList();
+    } catch (NodeException e) {
+      run.lastFailure = e;
+      throw e;
+    }
+  }
+
+  private static ThreadPoolExecutor newThreads() {
+    return new ThreadPoolExecutor(
+        MIN_THREADS,
+        MIN_THREADS,
+        0,
+        TimeUnit.SECONDS,
+        new LinkedBlockingQueue<>(),
+        new ThreadFactoryBuilder().setNameFormat("fetch-%d").setDaemon(true).build());
   }
 }

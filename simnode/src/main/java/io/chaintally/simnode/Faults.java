@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides, from a seed, which requests go wrong. A fault that does not fit its request, such as
@@ -13,10 +14,15 @@ public final class Faults {
   /** A fault, and a seed for its details. */
   record Strike(Fault fault, long seed) {}
 
+  /** What a gateway answers in the node's place. */
+  record Refusal(int status, String body, @Nullable String retryAfter) {}
+
   private final Dice dice;
   private List<Fault> kinds = List.of(Fault.values());
   private double rate;
   private int injected;
+  private int requests;
+  private @Nullable Refusal refusal;
 
   public Faults(long seed) {
     dice = new Dice(seed);
@@ -32,6 +38,26 @@ public final class Faults {
   /** How many requests drew a fault so far. */
   public synchronized int injected() {
     return injected;
+  }
+
+  /** Answers every request like this until {@link #serve}, as for a revoked key or a quota. */
+  public synchronized void refuse(int status, String body, @Nullable String retryAfter) {
+    refusal = new Refusal(status, body, retryAfter);
+  }
+
+  public synchronized void serve() {
+    refusal = null;
+  }
+
+  /** How many HTTP requests arrived so far. */
+  public synchronized int requests() {
+    return requests;
+  }
+
+  /** Counts a request, and says whether it is refused. */
+  synchronized Optional<Refusal> admit() {
+    requests++;
+    return Optional.ofNullable(refusal);
   }
 
   synchronized Optional<Strike> draw() {

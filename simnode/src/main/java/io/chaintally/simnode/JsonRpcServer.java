@@ -50,6 +50,13 @@ public final class JsonRpcServer implements AutoCloseable {
 
   private void serve(Context context) throws IOException {
     byte[] request = context.req().getInputStream().readAllBytes();
+    Faults.Refusal refusal = faults.admit().orElse(null);
+    if (refusal != null) {
+      context.status(refusal.status()).result(refusal.body());
+      Optional.ofNullable(refusal.retryAfter())
+          .ifPresent(when -> context.header("Retry-After", when));
+      return;
+    }
     Uninterruptibles.sleepUninterruptibly(handler.latency());
     Optional<Faults.Strike> strike = faults.draw();
     Fault fault = strike.map(Faults.Strike::fault).orElse(null);

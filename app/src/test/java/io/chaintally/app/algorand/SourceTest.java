@@ -8,6 +8,7 @@ import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.algorand.AlgorandSource;
 import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.schemas.Failure;
 import io.chaintally.simnode.algorand.AlgorandChain;
 import io.chaintally.simnode.algorand.AlgorandConfig;
@@ -15,6 +16,7 @@ import io.chaintally.simnode.algorand.AlgorandNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +62,7 @@ class SourceTest {
   void namesAWrongUrlWithoutItsPath() {
     try (AlgorandNode node = AlgorandNode.follower(chain)) {
       assertThatThrownBy(() -> connect(node.url() + "/secret-key"))
-          .isInstanceOf(Failure.class)
+          .isInstanceOf(NodeException.class)
           .hasMessageContaining("No Algorand node answers")
           .hasMessageNotContaining("secret");
     }
@@ -111,20 +113,51 @@ class SourceTest {
     try (AlgorandNode pruned = AlgorandNode.blockServer(chain, 20, true);
         AlgorandNode whole = AlgorandNode.blockServer(chain, 0, true);
         AlgorandSource alone = connect(pruned.url());
-        AlgorandSource both =
-            new AlgorandSource(
-                new AlgorandSettings(
-                    List.of(new Provider(pruned.url()), new Provider(whole.url())),
-                    null,
-                    null,
-                    null))) {
+        AlgorandSource both = connectAll(pruned, whole)) {
       assertThat(alone.head().height()).isEqualTo(30);
       assertThatThrownBy(() -> alone.fetch(5, 1))
           .isInstanceOf(Failure.class)
           .hasMessageContaining("lacks round 5");
 
-      assertThatThrownBy(() -> both.fetch(5, 1)).isInstanceOf(NodeException.class);
       assertThat(both.fetch(5, 1).get(0).height()).isEqualTo(5);
+    }
+  }
+
+  @Test
+  void leavesOutBlockServersThatAreDownOrOfAnotherNetwork() {
+    chain.mine(12);
+    AlgorandNode down = AlgorandNode.blockServer(chain, 0, true);
+    down.close();
+    try (AlgorandChain other = new AlgorandChain(AlgorandConfig.small(4));
+        AlgorandNode wrong = AlgorandNode.blockServer(other, 0, true);
+        AlgorandNode right = AlgorandNode.blockServer(chain, 0, true);
+        AlgorandSource alone = connect(right.url());
+        AlgorandSource all = connectAll(down, wrong, right)) {
+      other.mine(40);
+      all.open(alone.open(Map.of(), 0), 0);
+
+      assertThat(all.head().height()).isEqualTo(12);
+      assertThat(all.fetch(0, 13)).isEqualTo(alone.fetch(0, 13));
+      assertThat(all.providers())
+          .map(ProviderHealth::state)
+          .containsExactly("failing", "wrong-chain", "ok");
+    }
+  }
+
+  @Test
+  void takesTheHeadAndItsRoundsFromTheBlockServerThatIsFurthest() {
+    chain.mine(20);
+    try (AlgorandChain shorter = new AlgorandChain(AlgorandConfig.small(3));
+        AlgorandNode lagging = AlgorandNode.blockServer(shorter, 0, true);
+        AlgorandNode current = AlgorandNode.blockServer(chain, 0, true);
+        AlgorandSource both = connectAll(lagging, current)) {
+      shorter.mine(5);
+
+      assertThat(both.head().height()).isEqualTo(20);
+      // The lagging one would hold these requests until it had the rounds.
+      assertThat(both.fetch(0, 21)).hasSize(21);
+      assertThat(both.providers()).map(ProviderHealth::state).containsExactly("behind", "ok");
+      assertThat(both.providers()).map(ProviderHealth::failures).containsOnly(0L);
     }
   }
 
@@ -139,6 +172,11 @@ class SourceTest {
         AlgorandSource served = connect(server.url())) {
       assertThat(served.fetch(0, rounds)).isEqualTo(followed.fetch(0, rounds));
     }
+  }
+
+  private static AlgorandSource connectAll(AlgorandNode... nodes) {
+    List<Provider> providers = Stream.of(nodes).map(node -> new Provider(node.url())).toList();
+    return new AlgorandSource(new AlgorandSettings(providers, null, null, null));
   }
 
   private static AlgorandSource connect(String url) {

@@ -1,8 +1,12 @@
 package io.chaintally.ingest.algorand;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chaintally.avro.AlgorandRound;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.ingest.ChainSource;
+import io.chaintally.ingest.NodeException;
+import io.chaintally.ingest.PooledSource;
 import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.ProviderHealth;
@@ -13,9 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks with their state deltas, from an algod follower or from block servers. All are final. */
-public final class AlgorandSource implements ChainSource {
-  private static final String GENESIS_HASH = "genesisHash";
-  private static final String GENESIS_ID = "genesisId";
+public final class AlgorandSource implements ChainSource, PooledSource {
   private static final int SEED_STEP = 100;
 
   private final AlgorandSettings settings;
@@ -26,7 +28,7 @@ public final class AlgorandSource implements ChainSource {
   /** Present until the first frame of a start above round 0 is committed. */
   private volatile @Nullable Seed seed;
 
-  /** Fails at once on a wrong URL or token. */
+  /** Fails at once on a wrong token, and throws {@link NodeException} if no node answers. */
   public AlgorandSource(AlgorandSettings settings) {
     this.settings = settings;
     connection = Connection.open(settings);
@@ -57,15 +59,23 @@ public final class AlgorandSource implements ChainSource {
     return 0;
   }
 
+  /** Until this or {@link #open} is called, the network is that of the first node that answered. */
+  public void adopt(Map<String, String> stored) {
+    open(stored, 0);
+  }
+
   @Override
   public Map<String, String> open(Map<String, String> stored, long startHeight) {
-    if (!stored.isEmpty() && !connection.genesisHash().equals(stored.get(GENESIS_HASH))) {
+    Map<String, String> identity = connection.rest().identities().adopt(stored);
+    String id = requireNonNull(identity.get(Connection.GENESIS_ID));
+    String hash = requireNonNull(identity.get(Connection.GENESIS_HASH));
+    if (!stored.isEmpty() && !hash.equals(stored.get(Connection.GENESIS_HASH))) {
       throw new Failure(
           "The node serves %s with genesis hash %s, and this network was indexed from another genesis"
-              .formatted(connection.genesisId(), connection.genesisHash()),
+              .formatted(id, hash),
           "Pass a node of the stored network, or index into a new --data folder");
     }
-    return Map.of(GENESIS_HASH, connection.genesisHash(), GENESIS_ID, connection.genesisId());
+    return Map.of(Connection.GENESIS_HASH, hash, Connection.GENESIS_ID, id);
   }
 
   @Override
@@ -121,6 +131,7 @@ public final class AlgorandSource implements ChainSource {
     return Provider.pollInterval(settings.providers());
   }
 
+  @Override
   public List<ProviderHealth> providers() {
     return connection.rest().health();
   }

@@ -3,104 +3,87 @@ package io.chaintally.ingest.algorand;
 import io.chaintally.avro.AlgorandAccount;
 import io.chaintally.ingest.ChainSource.Head;
 import io.chaintally.ingest.NodeException;
-import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.Priority;
 import io.chaintally.ingest.rpc.RestClient;
-import io.chaintally.ingest.rpc.RestReply;
+import io.chaintally.ingest.rpc.Tip;
 import io.chaintally.schemas.Failure;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Nodely's block server: it stores every round with its delta, and serves them in any order. */
 final class BlockServer implements RoundServer {
   static final String GENESIS = "/n2/conduit/genesis";
 
-  private static final String ROUND = "/n2/conduit/blockdata/";
-  private static final int MISSING = 400;
-  private static final long BEYOND_ANY_CHAIN = 1L << 40;
-  private static final Duration FIRST_ROUND_WAIT = Duration.ofSeconds(1);
+  static final String ROUND = "/n2/conduit/blockdata/";
+  static final int MISSING = 400;
 
   private final RestClient rest;
-  private final Duration probeWait;
+  private final Supplier<Tip> tips;
+  private final AtomicLong released;
   private volatile long newest;
-  private long released;
 
-  BlockServer(RestClient rest) {
+  private BlockServer(RestClient rest, Supplier<Tip> tips, AtomicLong released) {
     this.rest = rest;
-    probeWait = Provider.pollInterval(rest.providers());
+    this.tips = tips;
+    this.released = released;
+  }
+
+  /** All of a pool's providers, of which the furthest gives the head. */
+  static BlockServer pooled(RestClient rest) {
+    AtomicLong released = new AtomicLong();
+    return new BlockServer(
+        rest, rest.heads(one -> new NewestRound(one, released::get))::best, released);
+  }
+
+  /** The one provider that this view asks. */
+  static BlockServer alone(RestClient one) {
+    AtomicLong released = new AtomicLong();
+    return new BlockServer(one, new NewestRound(one, released::get), released);
   }
 
   @Override
   public Head head() {
-    RestReply status = rest.get("/v2/status");
-    if (status.status() != 404) {
-      newest = RoundServer.lastRound(status);
-    } else if (released >= newest && has(newest + 1, FIRST_ROUND_WAIT.plus(probeWait))) {
-      newest = search(newest + 1);
-    }
+    newest = tips.get().height();
     return new Head(newest, null, newest, false);
   }
 
   @Override
   public void release(long round) {
-    released = Math.max(0, round);
+    released.set(Math.max(0, round));
   }
 
   @Override
   public @Nullable BlockHeader header(long round) {
-    RestReply reply = rest.get(ROUND + round);
-    return reply.status() == MISSING
-        ? null
-        : BlockHeader.of(new Packed(reply.bytes()).fields().get("block").fields());
+    return rest.at(Priority.HEAD)
+        .reaching(round)
+        .find(
+            ROUND + round,
+            MISSING,
+            reply -> BlockHeader.of(new Packed(reply.bytes()).fields().get("block").fields()))
+        .orElse(null);
   }
 
   @Override
   public NodeRound round(long round) {
-    return rest.get(
-        ROUND + round,
-        reply -> {
-          if (reply.status() == MISSING && round < newest && rest.providers().size() == 1) {
-            throw new Failure(
-                "The block server lacks round %d: %s".formatted(round, reply),
-                "Pass one that has it, or start later from a seed");
-          }
-          return NodeRound.fromBlockServer(round, new Packed(reply.bytes()));
-        });
+    return rest.at(round >= newest ? Priority.HEAD : Priority.BACKGROUND)
+        .reaching(round)
+        .find(
+            ROUND + round,
+            MISSING,
+            reply -> NodeRound.fromBlockServer(round, new Packed(reply.bytes())))
+        .orElseThrow(
+            () ->
+                round < newest
+                    ? new Failure(
+                        "The block server lacks round " + round,
+                        "Pass one that has it, or start later from a seed")
+                    : new NodeException("the block server lacks round " + round));
   }
 
   @Override
   public List<AlgorandAccount> genesis() {
     return rest.get(GENESIS, reply -> Genesis.fromMsgpack(new Packed(reply.bytes())));
-  }
-
-  /**
-   * The open-source server has no status, and shows a future round only by not answering. A slow
-   * answer makes the result too low, which the next search mends.
-   */
-  private long search(long known) {
-    long low = known;
-    long step = 1;
-    for (; has(low + step, probeWait); step *= 2) {
-      low += step;
-      if (low > BEYOND_ANY_CHAIN) {
-        throw new NodeException("the block server neither has a status nor waits for new rounds");
-      }
-    }
-    for (step /= 2; step > 0; step /= 2) {
-      if (has(low + step, probeWait)) {
-        low += step;
-      }
-    }
-    return low;
-  }
-
-  private boolean has(long round, Duration patience) {
-    Optional<RestReply> reply = rest.poll(ROUND + round, patience);
-    // A round that it lacks and does not wait for lies before its first.
-    if (reply.isPresent() && !reply.get().isOk() && reply.get().status() != MISSING) {
-      throw new NodeException(reply.get().toString());
-    }
-    return reply.isPresent();
   }
 }

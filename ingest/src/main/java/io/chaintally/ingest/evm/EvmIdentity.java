@@ -1,17 +1,22 @@
 package io.chaintally.ingest.evm;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import io.chaintally.ingest.NodeException;
+import io.chaintally.ingest.rpc.Answer;
+import io.chaintally.ingest.rpc.Call;
+import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,19 +32,54 @@ record EvmIdentity(Map<String, String> settings) {
   private static final String GENESIS = "genesis";
   private static final String WRAPPED_COINS = "wrappedCoins";
 
+  private static final int ASKS_FOR_BLOCK_0 = 3;
+
+  /** What tells one provider's chain from another. A pruned node can lack block 0. */
+  static Map<String, String> ofChain(EvmNode node) {
+    Answer<Long> id = node.rpc().send(List.of(Call.of("eth_chainId")), JsonFields::number).get(0);
+    String chainId = Long.toString(id.require("the chain id"));
+    // One null can be a balancer's bad backend, and must not get a node past the check.
+    for (int i = 0; i < ASKS_FOR_BLOCK_0; i++) {
+      EvmNode.Header first = node.headers("0x0").get(0).result();
+      if (first != null) {
+        return Map.of(CHAIN_ID, chainId, BLOCK_0, first.hash());
+      }
+    }
+    return Map.of(CHAIN_ID, chainId);
+  }
+
+  static long chainIdIn(Map<String, String> chain) {
+    return Long.parseLong(requireNonNull(chain.get(CHAIN_ID)));
+  }
+
+  /** Leaves out the providers of other chains, and returns the identity of the rest. */
+  static Map<String, String> adopt(RpcClient rpc, Map<String, String> stored) {
+    Map<String, String> chain = rpc.identities().adopt(stored);
+    String otherChain = "Pass a node of the stored chain, or " + NEW_FOLDER;
+    if (!stored.isEmpty() && differs(CHAIN_ID, chain, stored)) {
+      throw new Failure(
+          "The node serves chain %s, and this network was indexed from chain %s"
+              .formatted(chain.get(CHAIN_ID), stored.get(CHAIN_ID)),
+          otherChain);
+    }
+    if (stored.containsKey(BLOCK_0) && differs(BLOCK_0, chain, stored)) {
+      throw new Failure(
+          "The node serves another chain: its block 0 is not the one that was indexed", otherChain);
+    }
+    return chain;
+  }
+
+  /**
+   * @param chain as {@link #adopt} gave it
+   */
   static EvmIdentity establish(
       EvmNode node,
-      long chainId,
+      Map<String, String> chain,
       long startHeight,
       @Nullable Genesis genesis,
       Set<String> wrappedCoins,
       Map<String, String> stored) {
-    Map<String, String> offered = new HashMap<>();
-    offered.put(CHAIN_ID, Long.toString(chainId));
-    EvmNode.Header first = node.headers("0x0").get(0).result();
-    if (first != null) {
-      offered.put(BLOCK_0, first.hash());
-    }
+    Map<String, String> offered = new HashMap<>(chain);
     if (!wrappedCoins.isEmpty()) {
       offered.put(WRAPPED_COINS, String.join(",", new TreeSet<>(wrappedCoins)));
     }
@@ -49,20 +89,20 @@ record EvmIdentity(Map<String, String> settings) {
             "--genesis gives the balances at block 0, and indexing starts at " + startHeight,
             "Leave out --genesis or --from");
       }
-      genesis.check(node.rpc(), chainId);
+      genesis.check(node.rpc(), chainIdIn(chain));
       offered.put(GENESIS, genesis.fingerprint());
     }
     if (!stored.isEmpty()) {
       return resume(node, offered, stored);
     }
-    String problem = whyNoDiffs(node, startHeight);
+    NativeBalances.Unavailable problem = whyNoDiffs(node, startHeight);
     offered.put(DIFFS, Boolean.toString(problem == null));
     if (problem != null) {
       LOG.warn(
           "The node gives no state diffs for the start block: {}. The native coin gets no rich list"
               + " or history, and single balances are asked of the node. An archive node with the"
               + " debug API gives them.",
-          problem);
+          problem.reason());
     }
     return new EvmIdentity(offered);
   }
@@ -81,25 +121,12 @@ record EvmIdentity(Map<String, String> settings) {
 
   private static EvmIdentity resume(
       EvmNode node, Map<String, String> offered, Map<String, String> stored) {
-    Predicate<String> differs =
-        key -> offered.containsKey(key) && !offered.get(key).equals(stored.get(key));
-    String otherChain = "Pass a node of the stored chain, or " + NEW_FOLDER;
-    if (differs.test(CHAIN_ID)) {
-      throw new Failure(
-          "The node serves chain %s, and this network was indexed from chain %s"
-              .formatted(offered.get(CHAIN_ID), stored.get(CHAIN_ID)),
-          otherChain);
-    }
-    if (stored.containsKey(BLOCK_0) && differs.test(BLOCK_0)) {
-      throw new Failure(
-          "The node serves another chain: its block 0 is not the one that was indexed", otherChain);
-    }
-    if (differs.test(GENESIS)) {
+    if (differs(GENESIS, offered, stored)) {
       throw new Failure(
           "This network was not indexed with this genesis file",
           "Leave out --genesis to resume, or " + NEW_FOLDER);
     }
-    if (differs.test(WRAPPED_COINS)) {
+    if (differs(WRAPPED_COINS, offered, stored)) {
       throw new Failure(
           "This network was not indexed with these wrapped coins",
           "Leave out --wrapped-coin to resume, or " + NEW_FOLDER);
@@ -111,16 +138,24 @@ record EvmIdentity(Map<String, String> settings) {
               + " history, and single balances are asked of the node.");
       return identity;
     }
-    String problem = whyNoDiffs(node, Long.MAX_VALUE);
+    NativeBalances.Unavailable problem = whyNoDiffs(node, Long.MAX_VALUE);
+    if (problem != null && !problem.unanimous()) {
+      throw new NodeException("No node that answers gives state diffs: " + problem.reason());
+    }
     if (problem != null) {
       throw new Failure(
-          "This network is indexed with state diffs, and the node gives none: " + problem,
+          "This network is indexed with state diffs, and the node gives none: " + problem.reason(),
           "Pass a node with the debug API, or " + NEW_FOLDER);
     }
     return identity;
   }
 
-  private static @Nullable String whyNoDiffs(EvmNode node, long height) {
+  private static boolean differs(
+      String key, Map<String, String> offered, Map<String, String> stored) {
+    return offered.containsKey(key) && !offered.get(key).equals(stored.get(key));
+  }
+
+  private static NativeBalances.@Nullable Unavailable whyNoDiffs(EvmNode node, long height) {
     Retry retry =
         Retry.of(
             "probe",

@@ -7,19 +7,17 @@ import static io.chaintally.ingest.evm.JsonFields.word;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.Iterables;
 import io.chaintally.chains.evm.Hex;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
 import io.chaintally.ingest.rpc.Priority;
-import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Amounts;
-import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,26 +30,22 @@ public record EvmNode(RpcClient rpc) {
     return "0x" + Long.toHexString(value);
   }
 
-  /** Checks that every provider answers, and that all serve one chain. Returns its id. */
+  /**
+   * Keeps providers of other chains out from now on, and returns the chain id of the first that
+   * answers.
+   *
+   * @throws NodeException if none does
+   */
   public long connect() {
-    Map<Long, Provider> chains = new LinkedHashMap<>();
-    for (Provider provider : rpc.providers()) {
-      try (RpcClient alone = new RpcClient(List.of(provider), null)) {
-        Call call = Call.of("eth_chainId");
-        chains.put(
-            alone.send(List.of(call), JsonFields::number).get(0).require("the chain id"), provider);
-      } catch (NodeException e) {
-        throw new Failure(
-            "No EVM node answers at --rpc: " + e.getMessage(),
-            "Check the URL and its key, and that the node serves JSON-RPC over HTTP",
-            e);
-      }
+    try {
+      return EvmIdentity.chainIdIn(
+          rpc.connect(one -> EvmIdentity.ofChain(new EvmNode(one)), EvmNode::heightNamedBy));
+    } catch (NodeException e) {
+      throw new NodeException(
+          "No EVM node answers at --rpc: %s. Check the URL and its key, and that the node serves JSON-RPC over HTTP"
+              .formatted(e.getMessage()),
+          e);
     }
-    if (chains.size() > 1) {
-      throw new Failure(
-          "The --rpc nodes serve different chains: " + chains, "Pass nodes of one chain only");
-    }
-    return chains.keySet().iterator().next();
   }
 
   /** The native balance after the block with this hash. */
@@ -72,6 +66,23 @@ public record EvmNode(RpcClient rpc) {
     return rpc.send(
         Stream.of(tags).map(tag -> Call.of("eth_getBlockByNumber", tag, false)).toList(),
         EvmNode::readHeader);
+  }
+
+  /** A block that is named by its hash is the same at every provider that has it. */
+  private static long heightNamedBy(Call call) {
+    Object block =
+        switch (call.method()) {
+          case "eth_getBlockByNumber" -> Iterables.get(call.params(), 0, "latest");
+          case "eth_call", "eth_getBalance", "eth_getCode" ->
+              Iterables.get(call.params(), 1, "latest");
+          default -> "";
+        };
+    if ("latest".equals(block)) {
+      return Long.MAX_VALUE;
+    }
+    return block instanceof String name && name.startsWith("0x") && name.length() < 18
+        ? Long.decode(name)
+        : -1;
   }
 
   private static Header readHeader(JsonParser json) throws IOException {

@@ -2,52 +2,51 @@ package io.chaintally.ingest.evm;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
-import com.google.common.primitives.Longs;
+import com.google.common.collect.Streams;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.NodeException;
+import io.chaintally.ingest.PooledSource;
 import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
+import io.chaintally.ingest.rpc.Heads;
+import io.chaintally.ingest.rpc.Priority;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.ingest.rpc.RpcClient;
+import io.chaintally.ingest.rpc.Tip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks with receipts, state diffs and token descriptions, from an EVM node. */
-public final class EvmSource implements ChainSource {
-  /** A finalized block further behind than this has stalled, and no longer holds finality back. */
-  private static final int MAX_FINALITY_LAG = 16_384;
-
-  private static final Duration FINALITY_REFRESH = Duration.ofSeconds(1);
+public final class EvmSource implements ChainSource, PooledSource {
+  /** Blocks this close to the head go before the backfill and the audits. */
+  private static final int NEAR_HEAD = 8;
 
   private final RpcClient rpc;
   private final EvmNode node;
   private final EvmSettings settings;
   private final @Nullable Genesis genesis;
-  private final long chainId;
-  private final Receipts receipts;
-  private final Supplier<OptionalLong> finalized;
+  private final Heads heads;
+  private volatile long chainId;
+  private volatile long headHeight;
   private volatile @Nullable Enrichment enrichment;
-  private OptionalLong lastFinalized = OptionalLong.empty();
 
-  /** Fails at once on a bad genesis file or a node that does not answer. */
+  /** Fails at once on a bad genesis file, and throws {@link NodeException} if no node answers. */
   public EvmSource(RpcClient rpc, EvmSettings settings) {
     this.rpc = rpc;
     this.settings = settings;
     genesis = settings.genesis() == null ? null : Genesis.read(settings.genesis());
     node = new EvmNode(rpc);
     chainId = node.connect();
-    receipts = new Receipts(rpc);
-    finalized = Suppliers.memoizeWithExpiration(this::readFinalized, FINALITY_REFRESH);
+    AtomicLong finalized = new AtomicLong(TipReader.NONE);
+    heads = rpc.heads(one -> new TipReader(new EvmNode(one), settings.reorgDepth(), finalized));
   }
 
   @Override
@@ -55,51 +54,65 @@ public final class EvmSource implements ChainSource {
     return EvmFormat.NAME;
   }
 
+  /** Until this or {@link #open} is called, the chain is that of the first node that answered. */
+  public void adopt(Map<String, String> stored) {
+    chainId = EvmIdentity.chainIdIn(EvmIdentity.adopt(rpc, stored));
+  }
+
   @Override
   public Map<String, String> open(Map<String, String> stored, long startHeight) {
+    Map<String, String> chain = EvmIdentity.adopt(rpc, stored);
+    chainId = EvmIdentity.chainIdIn(chain);
+    if (rpc.providers().size() > 1) {
+      // So that what follows is not asked of one that lags.
+      head();
+    }
     EvmIdentity identity =
-        EvmIdentity.establish(node, chainId, startHeight, genesis, settings.wrappedCoins(), stored);
+        EvmIdentity.establish(node, chain, startHeight, genesis, settings.wrappedCoins(), stored);
     enrichment = new Enrichment(node, identity, chainId, startHeight, genesis);
     return identity.settings();
   }
 
   @Override
   public Head head() {
-    // In this order, so that the head descends from the finalized block.
-    OptionalLong finalizedHeight = finalized.get();
-    EvmNode.Header latest = node.header("latest");
-    long finalHeight =
-        finalizedHeight.isPresent()
-            ? Math.max(finalizedHeight.getAsLong(), latest.height() - MAX_FINALITY_LAG)
-            : latest.height() - settings.reorgDepth();
-    return new Head(
-        latest.height(), latest.hash(), Longs.constrainToRange(finalHeight, -1, latest.height()));
+    Tip tip = heads.best();
+    headHeight = tip.height();
+    return new Head(tip.height(), requireNonNull(tip.hash()), tip.finalHeight());
   }
 
   @Override
   public @Nullable Header header(long height) {
-    EvmNode.Header header = node.headers(EvmNode.quantity(height)).get(0).result();
+    EvmNode.Header header =
+        new EvmNode(rpc.at(Priority.HEAD)).headers(EvmNode.quantity(height)).get(0).result();
     return header == null ? null : new Header(header.hash(), header.time());
   }
 
   @Override
   public List<SourceBlock> fetch(long from, int count) {
+    RpcClient view = from + NEAR_HEAD > headHeight ? rpc.at(Priority.HEAD) : rpc;
     List<Call> calls =
         LongStream.range(from, from + count)
             .mapToObj(height -> Call.of("eth_getBlockByNumber", EvmNode.quantity(height), true))
             .toList();
+    List<Answer<NodeBlock>> answers =
+        view.send(calls, NodeBlock::read, (index, block) -> requireHeight(block, from + index));
     List<NodeBlock> blocks = new ArrayList<>();
-    for (Answer<NodeBlock> answer : rpc.send(calls, NodeBlock::read)) {
-      long height = from + blocks.size();
-      NodeBlock block = answer.require("block " + height);
-      if (block.height() != height) {
-        throw new NodeException("the node sent block %d for %d".formatted(block.height(), height));
-      }
+    for (Answer<NodeBlock> answer : answers) {
+      NodeBlock block = answer.require("block " + (from + blocks.size()));
       block.body().setChainId(chainId);
       blocks.add(block);
     }
-    receipts.addTo(blocks);
-    requireNonNull(enrichment).addTo(blocks);
+    try {
+      new Receipts(view).addTo(blocks);
+      requireNonNull(enrichment).addTo(blocks);
+    } catch (NodeException e) {
+      if (e instanceof IncompleteBlockException incomplete) {
+        rpc.blame(answers.get((int) (incomplete.height() - from)), String.valueOf(e.getMessage()));
+      }
+      // When nothing fits a block, the block may be what is wrong.
+      Streams.forEachPair(calls.stream(), answers.stream(), rpc::doubt);
+      throw e;
+    }
     return blocks.stream().map(NodeBlock::toSourceBlock).toList();
   }
 
@@ -113,6 +126,7 @@ public final class EvmSource implements ChainSource {
     return Provider.pollInterval(rpc.providers());
   }
 
+  @Override
   public List<ProviderHealth> providers() {
     return rpc.health();
   }
@@ -122,12 +136,9 @@ public final class EvmSource implements ChainSource {
     rpc.close();
   }
 
-  private OptionalLong readFinalized() {
-    EvmNode.Header header = node.headers("finalized").get(0).result();
-    // A node that has named one keeps the tag, even if an answer lacks it.
-    if (header != null) {
-      lastFinalized = OptionalLong.of(header.height());
+  private static void requireHeight(NodeBlock block, long height) {
+    if (block.height() != height) {
+      throw new NodeException("the node sent block %d for %d".formatted(block.height(), height));
     }
-    return lastFinalized;
   }
 }

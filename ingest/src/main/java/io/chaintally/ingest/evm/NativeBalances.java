@@ -46,35 +46,52 @@ final class NativeBalances {
     this.genesis = genesis;
   }
 
-  /** Why the node cannot give this block's state diffs, or null if it can. */
-  static @Nullable String whyUnavailable(RpcClient rpc, long height, String hash) {
-    Answer<List<StateDiff>> answer;
-    try {
-      answer = rpc.send(List.of(StateDiff.callFor(hash)), StateDiff::readAll).get(0);
-    } catch (RefusedException e) {
-      return e.getMessage();
+  /**
+   * @param unanimous false if a provider that is down or behind was not asked
+   */
+  record Unavailable(String reason, boolean unanimous) {}
+
+  /** Why no provider gives this block's state diffs, or null if one does. */
+  static @Nullable Unavailable whyUnavailable(RpcClient rpc, long height, String hash) {
+    Call call = StateDiff.callFor(hash);
+    Unavailable problem = null;
+    // A node without the tracer answers with a result that holds only errors.
+    for (int i = 0; i < rpc.providers().size(); i++) {
+      Answer<List<StateDiff>> answer;
+      try {
+        answer = rpc.send(List.of(call), StateDiff::readAll).get(0);
+      } catch (RefusedException e) {
+        return new Unavailable(String.valueOf(e.getMessage()), e.isUnanimous());
+      }
+      RpcError error = answer.error();
+      if (error != null) {
+        // No node can trace block 0, so only a missing method tells anything there.
+        return height == 0 && !error.isUnsupported()
+            ? null
+            : new Unavailable(error.toString(), answer.unanimous());
+      }
+      List<StateDiff> diffs = answer.require("the state diffs of block " + height);
+      if (diffs.isEmpty() || diffs.stream().anyMatch(diff -> diff.error() == null)) {
+        return null;
+      }
+      problem = new Unavailable(requireNonNull(diffs.get(0).error()), true);
+      rpc.doubt(call, answer);
     }
-    RpcError error = answer.error();
-    if (error != null) {
-      // No node can trace block 0, so only a missing method tells anything there.
-      return height == 0 && !error.isUnsupported() ? null : error.toString();
-    }
-    List<StateDiff> diffs = answer.require("the state diffs of block " + height);
-    boolean allFailed = !diffs.isEmpty() && diffs.stream().allMatch(diff -> diff.error() != null);
-    return allFailed ? diffs.get(0).error() : null;
+    return problem;
   }
 
   void addTo(List<NodeBlock> blocks) {
-    List<Call> calls =
-        blocks.stream()
-            .filter(NativeBalances::isTraceable)
-            .map(block -> StateDiff.callFor(block.hash()))
-            .toList();
-    Iterator<Answer<List<StateDiff>>> answers = rpc.send(calls, StateDiff::readAll).iterator();
+    List<NodeBlock> traceable = blocks.stream().filter(NativeBalances::isTraceable).toList();
+    Iterator<Answer<List<StateDiff>>> answers =
+        rpc.send(
+                Lists.transform(traceable, block -> StateDiff.callFor(block.hash())),
+                StateDiff::readAll,
+                (index, diffs) -> check(traceable.get(index), diffs))
+            .iterator();
     for (NodeBlock block : blocks) {
       List<EvmBalance> traced =
           isTraceable(block)
-              ? net(block, answers.next().require("the state diffs of block " + block.height()))
+              ? net(answers.next().require("the state diffs of block " + block.height()))
               : List.of();
       List<EvmBalance> readings =
           block.height() == 0 && genesis != null ? genesis.balances() : new ArrayList<>();
@@ -87,13 +104,12 @@ final class NativeBalances {
     return block.height() > 0 && !block.transactions().isEmpty();
   }
 
-  private static List<EvmBalance> net(NodeBlock block, List<StateDiff> diffs) {
+  private static void check(NodeBlock block, List<StateDiff> diffs) {
     if (diffs.size() != block.transactions().size()) {
       throw new NodeException(
           "the node sent %d state diffs for the %d transactions of block %d"
               .formatted(diffs.size(), block.transactions().size(), block.height()));
     }
-    Map<ByteBuffer, EvmBalance> net = new LinkedHashMap<>();
     for (int i = 0; i < diffs.size(); i++) {
       StateDiff diff = diffs.get(i);
       ByteBuffer hash = diff.transactionHash();
@@ -103,6 +119,12 @@ final class NativeBalances {
             "the node did not trace transaction %d of block %d: %s"
                 .formatted(i, block.height(), requireNonNullElse(diff.error(), "it sent another")));
       }
+    }
+  }
+
+  private static List<EvmBalance> net(List<StateDiff> diffs) {
+    Map<ByteBuffer, EvmBalance> net = new LinkedHashMap<>();
+    for (StateDiff diff : diffs) {
       for (EvmBalance change : diff.changes()) {
         net.computeIfAbsent(change.getAddress(), address -> change).setAfter(change.getAfter());
       }

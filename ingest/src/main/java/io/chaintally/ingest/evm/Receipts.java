@@ -1,5 +1,7 @@
 package io.chaintally.ingest.evm;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import io.chaintally.avro.EvmTransaction;
 import io.chaintally.chains.evm.Hex;
@@ -11,95 +13,104 @@ import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.ingest.rpc.RpcError;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Fetches receipts by block hash, and joins them to their transactions once they check out. */
-final class Receipts {
-  private static final Logger LOG = LoggerFactory.getLogger(Receipts.class);
-
-  private final RpcClient rpc;
-  private final AtomicBoolean nodeHasBlockReceipts = new AtomicBoolean(true);
-
-  Receipts(RpcClient rpc) {
-    this.rpc = rpc;
-  }
-
+record Receipts(RpcClient rpc) {
   void addTo(List<NodeBlock> blocks) {
     List<NodeBlock> filled = blocks.stream().filter(b -> !b.transactions().isEmpty()).toList();
-    List<List<NodeReceipt>> receipts = nodeHasBlockReceipts.get() ? byBlock(filled) : null;
-    if (receipts == null) {
-      receipts = filled.stream().map(this::byTransaction).toList();
-      // Only now, since a provider that refuses every call says nothing about this method.
-      if (nodeHasBlockReceipts.getAndSet(false)) {
-        LOG.info("The node lacks eth_getBlockReceipts, so receipts are fetched one by one.");
-      }
-    }
-    Iterator<List<NodeReceipt>> next = receipts.iterator();
+    Iterator<List<NodeReceipt>> next = receiptsOf(filled).iterator();
     for (NodeBlock block : blocks) {
-      join(block, block.transactions().isEmpty() ? List.of() : next.next());
+      List<EvmTransaction> transactions = block.transactions();
+      List<NodeReceipt> receipts = transactions.isEmpty() ? List.of() : next.next();
+      if (receipts.size() != transactions.size() || gasOf(receipts) != block.body().getGasUsed()) {
+        throw new IncompleteBlockException(block.height());
+      }
+      for (int i = 0; i < receipts.size(); i++) {
+        transactions.get(i).setReceipt(receipts.get(i).body());
+      }
     }
   }
 
-  /** Null if the node lacks the method. */
-  private @Nullable List<List<NodeReceipt>> byBlock(List<NodeBlock> blocks) {
+  /** The pool knows which providers lack the method, and says so without asking them. */
+  private List<List<NodeReceipt>> receiptsOf(List<NodeBlock> blocks) {
     List<Answer<List<NodeReceipt>>> answers;
     try {
       answers =
           rpc.send(
               Lists.transform(blocks, block -> Call.of("eth_getBlockReceipts", block.hash())),
-              json -> JsonFields.list(json, NodeReceipt::read));
+              json -> JsonFields.list(json, NodeReceipt::read),
+              (index, receipts) -> check(blocks.get(index), receipts));
     } catch (RefusedException e) {
-      return null;
+      answers = Collections.nCopies(blocks.size(), new Answer<>(null, new RpcError(0, "refused")));
     }
     List<List<NodeReceipt>> receipts = new ArrayList<>();
-    for (int i = 0; i < blocks.size(); i++) {
-      RpcError error = answers.get(i).error();
-      if (error != null && (error.isUnsupported() || error.isInvalidParams())) {
-        return null;
-      }
-      receipts.add(answers.get(i).require("the receipts of block " + blocks.get(i).height()));
+    for (NodeBlock block : blocks) {
+      Answer<List<NodeReceipt>> answer = answers.get(receipts.size());
+      RpcError error = answer.error();
+      // Only another provider can have one by one what has been pruned here.
+      boolean oneByOne = error != null && (!error.isPruned() || rpc.providers().size() > 1);
+      receipts.add(oneByOne ? byTransaction(block, answer) : answer.require(nameOf(block)));
     }
     return receipts;
   }
 
-  private List<NodeReceipt> byTransaction(NodeBlock block) {
+  private List<NodeReceipt> byTransaction(NodeBlock block, Answer<List<NodeReceipt>> byBlock) {
     List<Call> calls =
         Lists.transform(
             block.transactions(), tx -> Call.of("eth_getTransactionReceipt", Hex.of(tx.getHash())));
-    return rpc.send(calls, NodeReceipt::read).stream()
-        .map(answer -> answer.require("a receipt of block " + block.height()))
-        .toList();
+    List<NodeReceipt> receipts = new ArrayList<>();
+    for (Answer<NodeReceipt> answer :
+        rpc.send(calls, NodeReceipt::read, (index, receipt) -> check(block, index, receipt))) {
+      if (answer.result() == null && requireNonNull(byBlock.error()).isPruned()) {
+        return byBlock.require(nameOf(block));
+      }
+      receipts.add(answer.require("a receipt of block " + block.height()));
+    }
+    return receipts;
   }
 
-  private static void join(NodeBlock block, List<NodeReceipt> receipts) {
-    List<EvmTransaction> transactions = block.transactions();
-    if (receipts.size() != transactions.size()) {
+  private static void check(NodeBlock block, List<NodeReceipt> receipts) {
+    int transactions = block.transactions().size();
+    long gas = gasOf(receipts);
+    ByteBuffer hash = Hex.parse(block.hash());
+    if (receipts.size() > transactions
+        && gas == block.body().getGasUsed()
+        && receipts.stream().allMatch(receipt -> receipt.blockHash().equals(hash))) {
+      // They agree with the header, so it is the block that falls short.
+      return;
+    }
+    if (receipts.size() != transactions) {
       throw new NodeException(
           "the node sent %d receipts for the %d transactions of block %d"
-              .formatted(receipts.size(), transactions.size(), block.height()));
+              .formatted(receipts.size(), transactions, block.height()));
     }
-    ByteBuffer blockHash = Hex.parse(block.hash());
-    long gas = 0;
-    for (int i = 0; i < receipts.size(); i++) {
-      NodeReceipt receipt = receipts.get(i);
-      if (!receipt.blockHash().equals(blockHash)
-          || !receipt.transactionHash().equals(transactions.get(i).getHash())) {
-        throw new NodeException(
-            "receipt %d of block %d belongs to another transaction or block"
-                .formatted(i, block.height()));
-      }
-      transactions.get(i).setReceipt(receipt.body());
-      gas += receipt.body().getGasUsed();
+    for (int i = 0; i < transactions; i++) {
+      check(block, i, receipts.get(i));
     }
     if (gas != block.body().getGasUsed()) {
       throw new NodeException(
           "the receipts of block %d use %d gas, and its header says %d"
               .formatted(block.height(), gas, block.body().getGasUsed()));
     }
+  }
+
+  private static void check(NodeBlock block, int index, NodeReceipt receipt) {
+    if (!receipt.blockHash().equals(Hex.parse(block.hash()))
+        || !receipt.transactionHash().equals(block.transactions().get(index).getHash())) {
+      throw new NodeException(
+          "receipt %d of block %d belongs to another transaction or block"
+              .formatted(index, block.height()));
+    }
+  }
+
+  private static long gasOf(List<NodeReceipt> receipts) {
+    return receipts.stream().mapToLong(receipt -> receipt.body().getGasUsed()).sum();
+  }
+
+  private static String nameOf(NodeBlock block) {
+    return "the receipts of block " + block.height();
   }
 }

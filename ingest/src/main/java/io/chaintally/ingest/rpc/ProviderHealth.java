@@ -24,4 +24,9 @@ public record ProviderHealth(
     int batchSize,
     int concurrency,
     int inFlight,
-    @Nullable String lastError) {}
+    @Nullable String lastError) {
+  /** Whether it is taking its share of the requests. */
+  public boolean isServing() {
+    return state.equals("ok") || state.equals("behind");
+  }
+}

@@ -9,17 +9,27 @@ import java.util.regex.Pattern;
 public record RpcError(int code, String message) {
   private static final int METHOD_NOT_FOUND = -32601;
   private static final int INVALID_PARAMS = -32602;
+  private static final int INTERNAL_ERROR = -32603;
+  private static final int TIMED_OUT = -32002;
   private static final int REPLY_TOO_LARGE = -32003;
   private static final int PRUNED_HISTORY = 4444;
   private static final Set<Integer> BUSY_CODES =
       Set.of(429, -32002, -32005, -32007, -32009, -32012, -32016, -32055);
   private static final Pattern BUSY =
       words("rate.?limit|too many requests|timeout|timed out|capacity|quota|try again|overloaded");
+  private static final Pattern TIMEOUT = words("timeout|timed out");
+  private static final Pattern QUOTA =
+      words(
+          "(daily|monthly).*(limit|quota|exceed|capacity)|(limit|quota).*(daily|monthly|per day|per month)"
+              + "|(out of|insufficient|no more) credits|credits? (limit|quota)? ?(exceeded|exhausted)"
+              + "|quota.*(used up|exhausted)");
   private static final Pattern TOO_LARGE = words("batch|too (large|big)");
   private static final Pattern UNSUPPORTED =
       words("method.*(not (found|exist|available|allowed|supported)|disabled)|unsupported method");
   private static final Pattern MISSING_STATE =
-      words("missing trie node|historical state|state.*(not available|unavailable|pruned)");
+      words(
+          "missing trie node|historical state|no state available|state.*(not available|unavailable|pruned)");
+  private static final Pattern INTERNAL = words("internal (server )?error");
   private static final Pattern REVERTED = words("revert");
 
   static RpcError of(JsonNode error, Provider provider) {
@@ -41,8 +51,20 @@ public record RpcError(int code, String message) {
     return !isRevert() && (BUSY_CODES.contains(code) || says(BUSY));
   }
 
+  boolean isTimeout() {
+    return !isRevert() && (code == TIMED_OUT || says(TIMEOUT));
+  }
+
+  boolean isQuota() {
+    return !isRevert() && says(QUOTA);
+  }
+
+  boolean isInternal() {
+    return code == INTERNAL_ERROR || says(INTERNAL);
+  }
+
   public boolean isUnsupported() {
-    return code == METHOD_NOT_FOUND || says(UNSUPPORTED);
+    return !isRevert() && (code == METHOD_NOT_FOUND || says(UNSUPPORTED));
   }
 
   public boolean isInvalidParams() {
@@ -50,7 +72,7 @@ public record RpcError(int code, String message) {
   }
 
   public boolean isPruned() {
-    return code == PRUNED_HISTORY || says(MISSING_STATE);
+    return !isRevert() && (code == PRUNED_HISTORY || says(MISSING_STATE));
   }
 
   @Override

@@ -7,10 +7,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.chaintally.ingest.NodeException;
 import io.chaintally.schemas.Topics;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,7 @@ import okhttp3.MediaType;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 
-/** One HTTP exchange: calls out, and whatever answers came back, by id. */
+/** One HTTP exchange: calls out, and a verdict on each. */
 final class RpcTransport implements AutoCloseable {
   /** The key of an answer whose id is missing or null: an error about the whole request. */
   static final int NO_ID = -1;
@@ -39,25 +42,43 @@ final class RpcTransport implements AutoCloseable {
 
   private final Http http = new Http();
 
-  <T> Map<Integer, Answer<T>> exchange(
-      Provider provider, Map<Integer, Call> calls, ResultReader<T> reader) {
-    try (Response response = http.send(provider.request().post(body(calls)).build())) {
+  <T> List<Verdict<Answer<T>>> exchange(
+      Lease lease, List<Call> calls, ResultReader<T> reader, ResultCheck<T> check) {
+    Provider provider = lease.provider();
+    try (Response response = http.send(lease, provider.request().post(body(calls)).build())) {
       int status = response.code();
-      if (status == 413) {
-        return Map.of(NO_ID, new Answer<>(null, new RpcError(status, "request too large")));
-      }
-      if (REFUSALS.contains(status)) {
-        throw new RefusedException(provider + " answered HTTP " + status);
+      if (REFUSALS.contains(status) || response.isRedirect()) {
+        String hint = status == 401 || status == 403 ? ", refusing the key or its plan" : "";
+        return Collections.nCopies(
+            calls.size(),
+            Verdict.of(Verdict.Kind.REFUSED, provider + " answered HTTP " + status + hint));
       }
       // Some providers send JSON-RPC errors with status 400.
-      if (!response.isSuccessful() && status != 400) {
-        throw Http.busy(provider, response);
+      if (!response.isSuccessful() && status != 400 && status != 413) {
+        throw new ProviderException(
+            ProviderException.Kind.BROKEN, provider + " answered HTTP " + status);
       }
-      return read(provider, response.body().byteStream(), reader);
+      Map<Integer, Answer<T>> answers;
+      try {
+        answers =
+            status == 413
+                ? Map.of(NO_ID, new Answer<>(null, new RpcError(status, "request too large")))
+                : read(provider, response.body().byteStream(), reader);
+      } catch (NodeException e) {
+        String why = RpcError.printable(provider.hideSecrets(String.valueOf(e.getMessage())));
+        return Collections.nCopies(calls.size(), Verdict.of(Verdict.Kind.FAULTY, why));
+      }
+      return RpcVerdicts.of(provider, calls.size(), answers, check);
     } catch (JsonProcessingException e) {
-      throw new BusyException(provider + " sent an answer that is cut off or is not JSON-RPC");
+      shrinkAfterRepeatedFailure(lease, calls.size());
+      throw new ProviderException(
+          ProviderException.Kind.BROKEN,
+          provider + " sent an answer that is cut off or is not JSON-RPC");
     } catch (IOException e) {
-      throw Http.silent(provider, e);
+      if (!(e instanceof ConnectException)) {
+        shrinkAfterRepeatedFailure(lease, calls.size());
+      }
+      throw http.silent(provider, e);
     }
   }
 
@@ -66,13 +87,27 @@ final class RpcTransport implements AutoCloseable {
     http.close();
   }
 
-  private static RequestBody body(Map<Integer, Call> calls) throws IOException {
+  /** Some nodes and gateways cut off or drop what is too large, and do not say why. */
+  private static void shrinkAfterRepeatedFailure(Lease lease, int calls) {
+    if (lease.isRetry() && calls > 1) {
+      lease.member().limits().tooLarge(calls);
+    }
+  }
+
+  private static RequestBody body(List<Call> calls) throws IOException {
     List<Map<String, Object>> batch = new ArrayList<>();
-    calls.forEach(
-        (id, call) ->
-            batch.add(
-                Map.of(
-                    "jsonrpc", "2.0", "id", id, "method", call.method(), "params", call.params())));
+    for (Call call : calls) {
+      batch.add(
+          Map.of(
+              "jsonrpc",
+              "2.0",
+              "id",
+              batch.size(),
+              "method",
+              call.method(),
+              "params",
+              call.params()));
+    }
     return RequestBody.create(
         JSON.writeValueAsBytes(batch.size() == 1 ? batch.get(0) : batch), JSON_TYPE);
   }

@@ -10,8 +10,13 @@ import java.util.Optional;
 record BlockFinder(EvmChain chain, NodeOptions options) {
   Optional<Block> find(JsonNode parameter) {
     String name = nameIn(parameter);
-    return chain.query(
-        history -> name.length() == 66 ? history.at(name) : history.at(height(history, name)));
+    Optional<Block> found =
+        chain.query(
+            history -> name.length() == 66 ? history.at(name) : history.at(height(history, name)));
+    if (found.isPresent() && found.get().height() < options.view().firstBlock()) {
+      throw prunedHistory();
+    }
+    return found.filter(block -> block.height() <= options.view().lastBlock());
   }
 
   /** The state after the block, unless the node lacks the block or has pruned its state. */
@@ -60,7 +65,7 @@ record BlockFinder(EvmChain chain, NodeOptions options) {
   private long height(History history, String name) {
     long height =
         switch (name) {
-          case "latest", "pending" -> history.head().height();
+          case "latest", "pending" -> Math.min(history.head().height(), options.view().lastBlock());
           case "earliest" -> 0;
           case "safe" -> below(history, finalityDepth(name) / 2);
           case "finalized" -> below(history, finalityDepth(name));
@@ -73,8 +78,10 @@ record BlockFinder(EvmChain chain, NodeOptions options) {
   }
 
   /** Counted from the peak, so that a shorter replacement does not take finality back. */
-  private static long below(History history, int depth) {
-    return Math.max(0, Math.min(history.head().height(), history.peakHeight() - depth));
+  private long below(History history, int depth) {
+    long peak = Math.min(history.peakHeight(), options.view().lastBlock());
+    long highest = Math.min(history.head().height(), options.view().lastFinalized());
+    return Math.max(0, Math.min(highest, peak - depth));
   }
 
   private int finalityDepth(String tag) {

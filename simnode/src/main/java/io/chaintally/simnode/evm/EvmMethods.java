@@ -50,7 +50,8 @@ final class EvmMethods implements RpcHandler {
     return switch (call.method()) {
       case "eth_chainId" -> Json.bytes(quantity(chain.config().chainId()));
       case "net_version" -> Json.bytes(String.valueOf(chain.config().chainId()));
-      case "eth_blockNumber" -> Json.bytes(quantity(chain.height()));
+      case "eth_blockNumber" ->
+          Json.bytes(quantity(Math.min(chain.height(), options.view().lastBlock())));
       case "eth_getBlockByNumber", "eth_getBlockByHash" -> block(call);
       case "eth_getBlockReceipts" -> receipts(call);
       case "eth_getTransactionReceipt" -> Json.bytes(receipt(call));
@@ -106,7 +107,10 @@ final class EvmMethods implements RpcHandler {
   private @Nullable ObjectNode receipt(RpcCall call) {
     String hash = hex(call.param(0), "{64}");
     Block block = chain.query(history -> history.at(Transaction.heightOf(hash))).orElse(null);
-    if (block == null || call.fault() == Fault.NULL_RESULT) {
+    if (block == null
+        || call.fault() == Fault.NULL_RESULT
+        || block.height() < options.view().firstBlock()
+        || block.height() > options.view().lastBlock()) {
       return null;
     }
     int index = Iterables.indexOf(block.transactions(), each -> each.hash().equals(hash));

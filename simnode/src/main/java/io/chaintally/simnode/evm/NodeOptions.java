@@ -16,27 +16,48 @@ public record NodeOptions(
     int batchLimit,
     long stateHistory,
     OptionalInt finalityDepth,
-    Duration latency) {
+    Duration latency,
+    View view) {
+
+  /**
+   * The part of the chain that the node sees.
+   *
+   * @param firstBlock the blocks below it are pruned
+   * @param lastBlock where it stopped syncing
+   * @param lastFinalized where its finalized block stalled
+   */
+  public record View(long firstBlock, long lastBlock, long lastFinalized) {}
 
   /** An archive node with every method. */
   public static NodeOptions defaults() {
-    return new NodeOptions(true, true, 1_000, Long.MAX_VALUE, OptionalInt.of(64), Duration.ZERO);
+    return new NodeOptions(
+        true,
+        true,
+        1_000,
+        Long.MAX_VALUE,
+        OptionalInt.of(64),
+        Duration.ZERO,
+        new View(0, Long.MAX_VALUE, Long.MAX_VALUE));
   }
 
   public NodeOptions withTraces(boolean traces) {
-    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
   }
 
   public NodeOptions withBlockReceipts(boolean blockReceipts) {
-    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
   }
 
   public NodeOptions withBatchLimit(int batchLimit) {
-    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
   }
 
   public NodeOptions withStateHistory(long stateHistory) {
-    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
   }
 
   public NodeOptions withFinalityDepth(int depth) {
@@ -48,10 +69,29 @@ public record NodeOptions(
   }
 
   public NodeOptions withLatency(Duration latency) {
-    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
+  }
+
+  public NodeOptions withFirstBlock(long height) {
+    return withView(new View(height, view.lastBlock(), view.lastFinalized()));
+  }
+
+  public NodeOptions withHeadStuckAt(long height) {
+    return withView(new View(view.firstBlock(), height, view.lastFinalized()));
+  }
+
+  public NodeOptions withFinalityStuckAt(long height) {
+    return withView(new View(view.firstBlock(), view.lastBlock(), height));
+  }
+
+  private NodeOptions withView(View view) {
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
   }
 
   private NodeOptions withFinality(OptionalInt finalityDepth) {
-    return new NodeOptions(traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency);
+    return new NodeOptions(
+        traces, blockReceipts, batchLimit, stateHistory, finalityDepth, latency, view);
   }
 }
