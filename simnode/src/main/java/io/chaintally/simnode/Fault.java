@@ -13,5 +13,9 @@ public enum Fault {
   NULL_RESULT,
   EMPTY_RECEIPTS,
   SHORT_RECEIPTS,
-  RECEIPTS_OF_ANOTHER_BLOCK
+  RECEIPTS_OF_ANOTHER_BLOCK,
+  /** A full block lacks its last transaction. */
+  SHORT_BLOCK,
+  /** One call gets error -32603. */
+  INTERNAL_ERROR
 }

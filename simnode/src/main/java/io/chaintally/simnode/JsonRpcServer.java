@@ -103,6 +103,9 @@ public final class JsonRpcServer implements AutoCloseable {
 
   private List<byte[]> answerOne(JsonNode request, @Nullable Fault fault) {
     JsonNode id = request.path("id");
+    if (fault == Fault.INTERNAL_ERROR) {
+      return RpcReply.error(id, new RpcError(-32603, "internal error"));
+    }
     RpcCall call = new RpcCall(request.path("method").asText(), request.path("params"), fault);
     try {
       return RpcReply.result(id, handler.answer(call));

@@ -227,7 +227,7 @@ final class ProviderPool implements AutoCloseable {
   /** Returns whether the question came further. */
   private static <T> boolean apply(Member member, Question<T> question, Verdict<T> verdict) {
     Verdict.Kind kind = verdict.kind();
-    if (kind == Verdict.Kind.UNSURE && question.believesInternalErrorOf(member)) {
+    if (kind == Verdict.Kind.UNSURE && question.countInternalErrorOf(member)) {
       kind = Verdict.Kind.ABSENT;
     }
     switch (kind) {

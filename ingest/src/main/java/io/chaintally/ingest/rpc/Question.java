@@ -6,9 +6,11 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One call or path on its way through the providers, and what they have said to it. */
@@ -29,7 +31,8 @@ final class Question<T> {
   private final String method;
   private final long height;
   private final Map<Member, Verdict<T>> declined = new LinkedHashMap<>();
-  private final Multiset<Member> failed = HashMultiset.create();
+  private final Set<Member> failed = new HashSet<>();
+  private final Multiset<Member> internalErrors = HashMultiset.create();
   private @Nullable Outcome<T> outcome;
 
   /**
@@ -81,8 +84,9 @@ final class Question<T> {
     failed.add(member);
   }
 
-  boolean believesInternalErrorOf(Member member) {
-    return failed.count(member) + 1 >= INTERNAL_ERRORS_TO_BELIEVE;
+  /** Returns whether the provider has now said so often enough to be believed. */
+  boolean countInternalErrorOf(Member member) {
+    return internalErrors.add(member, 1) + 1 >= INTERNAL_ERRORS_TO_BELIEVE;
   }
 
   void decline(Member member, Verdict<T> verdict) {

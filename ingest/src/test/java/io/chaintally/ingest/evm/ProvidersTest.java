@@ -215,7 +215,12 @@ class ProvidersTest {
   private List<SourceBlock> fetchAll(EvmSource source) {
     List<SourceBlock> blocks = new ArrayList<>();
     for (int from = 1; from < 40; from += 10) {
-      blocks.addAll(source.fetch(from, 10));
+      try {
+        blocks.addAll(source.fetch(from, 10));
+      } catch (IncompleteBlockException e) {
+        // Only its receipts show this fault. The second try must go elsewhere.
+        blocks.addAll(source.fetch(from, 10));
+      }
     }
     assertThat(blocks).allMatch(block -> block.hash().equals(chain.at(block.height()).hash()));
     return blocks;

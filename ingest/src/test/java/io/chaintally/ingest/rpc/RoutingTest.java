@@ -65,6 +65,21 @@ class RoutingTest {
   }
 
   @Test
+  void aLoneProvidersInternalErrorIsPassedOnOnlyIfItLasts() {
+    bad.script =
+        call -> {
+          if (bad.seen.size() != 3) {
+            throw new io.chaintally.simnode.RpcError(-32603, "internal error");
+          }
+          return "mended";
+        };
+    try (RpcClient alone = ScriptedNode.clientOf(bad)) {
+      assertThat(alone.call("eth_call", 1).require("it").asText()).isEqualTo("mended");
+      assertThat(requireNonNull(alone.call("eth_call", 1).error()).isRevert()).isFalse();
+    }
+  }
+
+  @Test
   void aRevertIsFinalWhateverItSays() {
     String message = "execution reverted: daily limit exceeded, state unavailable, try again";
     bad.failWith(3, message);

@@ -11,6 +11,8 @@ import io.chaintally.simnode.Json;
 import io.chaintally.simnode.RpcCall;
 import io.chaintally.simnode.RpcError;
 import io.chaintally.simnode.RpcHandler;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
@@ -71,8 +73,22 @@ final class EvmMethods implements RpcHandler {
       return Json.bytes(null);
     }
     boolean full = call.param(1).asBoolean();
-    return answers.get(
-        block.get(), full ? BlockAnswers.Answer.FULL_BLOCK : BlockAnswers.Answer.BLOCK_WITH_HASHES);
+    byte[] whole =
+        answers.get(
+            block.get(),
+            full ? BlockAnswers.Answer.FULL_BLOCK : BlockAnswers.Answer.BLOCK_WITH_HASHES);
+    return full && call.fault() == Fault.SHORT_BLOCK ? withoutLastTransaction(whole) : whole;
+  }
+
+  private static byte[] withoutLastTransaction(byte[] whole) {
+    try {
+      JsonNode block = Json.read(whole);
+      ArrayNode transactions = (ArrayNode) block.required("transactions");
+      transactions.remove(transactions.size() - 1);
+      return Json.bytes(block);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private byte[] receipts(RpcCall call) {

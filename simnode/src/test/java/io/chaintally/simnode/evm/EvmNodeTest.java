@@ -160,12 +160,14 @@ class EvmNodeTest {
 
   @Test
   void everyFaultSpoilsAnAnswer() throws Exception {
-    var batch =
-        IntStream.range(0, 8)
-            .mapToObj(id -> RpcClient.request(id, "eth_getBlockReceipts", busiestBlock()))
-            .toList();
-    String sound = client.post(batch).body();
     for (Fault fault : Fault.values()) {
+      String method = fault == Fault.SHORT_BLOCK ? "eth_getBlockByHash" : "eth_getBlockReceipts";
+      var batch =
+          IntStream.range(0, 8)
+              .mapToObj(id -> RpcClient.request(id, method, busiestBlock(), true))
+              .toList();
+      node.faults().inject(0);
+      String sound = client.post(batch).body();
       node.faults().inject(1, fault);
       assertThat(client.post(batch).body()).as(fault.name()).isNotEqualTo(sound);
     }
