@@ -21,9 +21,6 @@
       <groupId>com.clickhouse</groupId>
       <artifactId>client-v2</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.github.resilience4j</groupId>
-      <artifactId>resilience4j-retry</artifactId>
-    </dependency>
+    
   </dependencies>
 </project>

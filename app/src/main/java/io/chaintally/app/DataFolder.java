@@ -1,9 +1,11 @@
 package io.chaintally.app;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.app.embedded.PrivateFiles;
+import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -11,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -23,16 +25,32 @@ public final class DataFolder implements AutoCloseable {
   private static final String MANIFEST = "chaintally.json";
   private static final String ENDPOINTS = "endpoints.json";
 
-  public record StoredNetwork(String chain, int shards, @Nullable StakeRules stake) {}
+  private static final String NODES = "nodes.json";
 
-  private record Manifest(int format, Map<String, StoredNetwork> networks) {}
+  /**
+   * @param embedded false if Kafka and ClickHouse run elsewhere
+   */
+  private record Manifest(int format, boolean embedded) {}
+
+  /** A node as it was given, key and all. */
+  public record Node(String url, Map<String, String> headers) {
+    public Provider provider() {
+      return new Provider(url, headers);
+    }
+
+    @Override
+    public String toString() {
+      return provider().toString();
+    }
+  }
 
   private final Path path;
   private final FileChannel lock;
-  private final Map<String, StoredNetwork> networks = new TreeMap<>();
 
   /** Creates the folder if need be. Null if another process has it open. */
-  public static @Nullable DataFolder tryOpen(Path path) {
+  public static @Nullable DataFolder tryOpen(
+      Path path) { // Refuses a newer format before anything is touched.
+    manifest(path);
     try {
       if (!Files.isDirectory(path)) {
         Files.createDirectories(path);
@@ -73,37 +91,77 @@ public final class DataFolder implements AutoCloseable {
     return PrivateFiles.read(path.resolve(ENDPOINTS), new TypeReference<Endpoints>() {});
   }
 
+  public static void requireIndex(Path path) {
+    if (manifest(path).isEmpty()) {
+      throw new Failure(path + " holds no index yet", "Pass the folder of a run with --data");
+    }
+  }
+
+  public static void requireEmbeddedIndex(Path path) {
+    requireIndex(path);
+    if (!manifest(path).orElseThrow().embedded()) {
+      throw usedOtherwise(path, false);
+    }
+  }
+
+  /** The nodes with which a network last ran from this folder. */
+  public static List<Provider> nodes(Path path, String network) {
+    return Lists.transform(storedNodes(path).getOrDefault(network, List.of()), Node::provider);
+  }
+
   private DataFolder(Path path, FileChannel lock) {
     this.path = path;
     this.lock = lock;
-    Optional<ObjectNode> manifest =
-        PrivateFiles.read(path.resolve(MANIFEST), new TypeReference<ObjectNode>() {});
-    if (manifest.isPresent()) {
-      int format = manifest.get().path("format").asInt();
-      if (format > FORMAT) {
-        throw new Failure(
-            "%s has format %d, and this program knows up to %d".formatted(path, format, FORMAT),
-            "Use the newer Chaintally that wrote it");
-      }
-      networks.putAll(new ObjectMapper().convertValue(manifest.get(), Manifest.class).networks());
-    }
   }
 
   public Path path() {
     return path;
   }
 
-  public Map<String, StoredNetwork> networks() {
-    return Collections.unmodifiableMap(networks);
+  /** The first use decides whether the folder holds the services themselves. */
+  public void claim(boolean embedded) {
+    if (manifest(path).filter(stored -> stored.embedded() != embedded).isPresent()) {
+      throw usedOtherwise(path, !embedded);
+    }
+    PrivateFiles.write(path.resolve(MANIFEST), new Manifest(FORMAT, embedded));
   }
 
-  void addNetwork(String name, StoredNetwork network) {
-    networks.put(name, network);
-    PrivateFiles.write(path.resolve(MANIFEST), new Manifest(FORMAT, networks));
+  public void saveNodes(String network, List<Node> nodes) {
+    Map<String, List<Node>> all = new TreeMap<>(storedNodes(path));
+    all.put(network, nodes);
+    PrivateFiles.write(path.resolve(NODES), all);
   }
 
-  void announce(Endpoints endpoints) {
+  public void announce(Endpoints endpoints) {
     PrivateFiles.write(path.resolve(ENDPOINTS), endpoints);
+  }
+
+  private static Map<String, List<Node>> storedNodes(Path path) {
+    return PrivateFiles.read(path.resolve(NODES), new TypeReference<Map<String, List<Node>>>() {})
+        .orElse(Map.of());
+  }
+
+  @CanIgnoreReturnValue
+  private static Optional<Manifest> manifest(Path path) {
+    Optional<ObjectNode> stored =
+        PrivateFiles.read(path.resolve(MANIFEST), new TypeReference<ObjectNode>() {});
+    int format = stored.map(tree -> tree.path("format").asInt()).orElse(FORMAT);
+    if (format > FORMAT) {
+      throw new Failure(
+          "%s has format %d, and this program knows up to %d".formatted(path, format, FORMAT),
+          "Use the newer Chaintally that wrote it");
+    }
+    return stored.map(tree -> new Manifest(format, tree.path("embedded").asBoolean(true)));
+  }
+
+  private static Failure usedOtherwise(Path path, boolean embedded) {
+    return embedded
+        ? new Failure(
+            path + " holds an embedded Kafka and ClickHouse",
+            "Choose another --data folder for outside services")
+        : new Failure(
+            "The index of %s is in an outside Kafka and ClickHouse".formatted(path),
+            "Name them with --kafka, --schema-registry and --clickhouse, or ask a running API with --api");
   }
 
   @Override

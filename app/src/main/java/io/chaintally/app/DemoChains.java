@@ -32,6 +32,7 @@ public final class DemoChains implements AutoCloseable {
   public static final String EVM = "demo";
   public static final String ALGORAND = "demo-algorand";
 
+  private static final String FILE = "demo.json";
   private static final long SEED = 1;
   private static final Duration STEP = ChainConfig.demo(SEED).blockInterval();
   private static final int FIRST_BLOCKS = 300;
@@ -53,7 +54,7 @@ public final class DemoChains implements AutoCloseable {
   private Saved saved;
 
   public DemoChains(Path folder) throws IOException {
-    file = folder.resolve("demo.json");
+    file = folder.resolve(FILE);
     saved =
         PrivateFiles.read(file, new TypeReference<Saved>() {})
             .orElseGet(() -> new Saved(Instant.now().getEpochSecond(), 0));
@@ -73,6 +74,10 @@ public final class DemoChains implements AutoCloseable {
     LongStream.rangeClosed(1, saved.steps()).forEach(this::play);
     evmNode = EvmNode.start(evm);
     algorandNode = AlgorandNode.blockServer(algorand);
+  }
+
+  public static boolean isIn(Path folder) {
+    return Files.exists(folder.resolve(FILE));
   }
 
   public List<NetworkPlan> plans() {

@@ -1,91 +1,160 @@
 package io.chaintally.app;
 
+import com.clickhouse.client.api.Client;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
 import io.chaintally.api.ApiServer;
 import io.chaintally.api.Network;
-import io.chaintally.app.embedded.EmbeddedClickHouse;
-import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
+import io.chaintally.app.embedded.Services;
+import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Everything embedded in one process, from the start until Ctrl-C, a failure or the end. */
-public record Instance(DataFolder folder, Ports ports, List<NetworkPlan> plans) {
+/** The stages of one process, for all its networks, from the start until Ctrl-C or the end. */
+public final class Instance implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
+  private static final long TICK_MILLIS = 50;
+
+  private final Services services;
+  private final Pipeline.Settings settings;
+  private final CompletableFuture<?> stop;
+  private final Closer running = Closer.create();
+  private final List<Pipeline> pipelines = new CopyOnWriteArrayList<>();
+  private final Client clickHouse;
 
   /**
-   * Starts everything, and returns once it has stopped again.
+   * Starts nothing yet.
    *
    * @param stop ends the run when it completes
    */
-  public void run(boolean exitWhenDone, CompletableFuture<?> stop, Consumer<Endpoints> onReady)
-      throws Exception {
-    try (Platform platform = new Platform(folder.path(), ports);
-        Closer running = Closer.create()) {
-      Map<Pipeline, ProgressLine> pipelines = new LinkedHashMap<>();
-      List<CompletableFuture<?>> ends =
-          new ArrayList<>(List.of(stop, platform.clickHouse().onExit()));
-      for (NetworkPlan plan : plans) {
-        Pipeline pipeline = new Pipeline(platform, plan, folder.path().resolve("state"));
-        running.register(pipeline::close);
-        folder.addNetwork(plan.name(), plan.toStored());
-        pipelines.put(pipeline, new ProgressLine(plan.name()));
-        ends.add(pipeline.failure());
+  public Instance(Services services, Pipeline.Settings settings, CompletableFuture<?> stop) {
+    this.services = services;
+    this.settings = settings;
+    this.stop = stop;
+    clickHouse = services.reader().connect();
+    running.register(clickHouse::close);
+  }
+
+  /**
+   * Waits for ClickHouse, and until its networks are such that a choice can be made.
+   *
+   * @return null if the process was told to stop first
+   */
+  public @Nullable Map<String, StoredNetwork> awaitCatalog(
+      Predicate<Map<String, StoredNetwork>> suffices) throws InterruptedException {
+    String shown = "";
+    for (; !stop.isDone(); Thread.sleep(500)) {
+      String waiting = "No network is set up yet: start an ingest";
+      try {
+        Map<String, StoredNetwork> networks = new Catalog(clickHouse).all();
+        if (suffices.test(networks)) {
+          return networks;
+        }
+      } catch (RuntimeException e) {
+        Failure failure = Trouble.asFailure(e);
+        if (failure != null) {
+          throw failure;
+        }
+        waiting = Trouble.describe(e);
       }
-      ApiServer api =
-          serve(platform.clickHouse(), folder, Lists.transform(plans, NetworkPlan::served));
-      running.register(api::close);
-      Endpoints endpoints = platform.endpoints(ports.url(api.start(ports.host(), ports.api())));
-      folder.announce(endpoints);
-      onReady.accept(endpoints);
-      watch(
-          pipelines,
-          exitWhenDone,
-          CompletableFuture.anyOf(ends.toArray(CompletableFuture<?>[]::new)));
-      LOG.info("Stopping. The same command resumes from here.");
+      if (!waiting.equals(shown)) {
+        LOG.warn("{}. Waiting.", waiting);
+        shown = waiting;
+      }
     }
+    return null;
   }
 
-  /** An API over every network in the folder. */
-  public static ApiServer serve(
-      EmbeddedClickHouse clickHouse, DataFolder folder, List<Network> running) {
-    Map<String, Network> networks = new HashMap<>();
-    folder
-        .networks()
-        .forEach((name, stored) -> networks.put(name, NetworkPlan.stopped(name, stored)));
-    running.forEach(network -> networks.put(network.name(), network));
-    return new ApiServer(
-        clickHouse.login(EmbeddedClickHouse.User.API).connect(),
-        List.copyOf(networks.values()),
-        Retention.DEFAULT.versionGrace());
+  /** The planner is called until it no longer throws. */
+  public void start(String network, Function<Catalog, NetworkPlan> planner) {
+    Pipeline pipeline = new Pipeline(services, network, planner, settings);
+    running.register(pipeline::close);
+    pipelines.add(pipeline);
   }
 
-  private static void watch(
-      Map<Pipeline, ProgressLine> pipelines, boolean exitWhenDone, CompletableFuture<Object> end)
+  public void serve(Ports.Listener listener, Function<Catalog, List<Network>> networks) {
+    ApiServer api =
+        new ApiServer(
+            services.reader().connect(),
+            () -> networks.apply(new Catalog(clickHouse)),
+            Retention.DEFAULT.versionGrace());
+    running.register(api::close);
+    api.start(listener.host(), listener.port());
+  }
+
+  public void backUp(BackupSchedule.Settings schedule, @Nullable Path schemas) {
+    BackupSchedule backups =
+        new BackupSchedule(
+            services.writer(),
+            schedule,
+            Lists.transform(pipelines, Pipeline::name),
+            schemas,
+            Clock.systemUTC());
+    backups.startAsync();
+    running.register(() -> Supervisor.stop(backups));
+  }
+
+  /**
+   * Returns when told to stop, or if so asked, when every network is done.
+   *
+   * @param onReady called once each network has started or has failed, unless all have failed
+   * @throws ExecutionException if it ends because no network is left, or is done with one that
+   *     failed
+   */
+  public void run(boolean exitWhenDone, Runnable onReady)
       throws ExecutionException, InterruptedException {
     Stopwatch clock = Stopwatch.createStarted();
-    while (!end.isDone()) {
-      boolean done = pipelines.keySet().stream().allMatch(pipeline -> pipeline.status().done());
-      pipelines.forEach(
-          (pipeline, line) -> line.update(pipeline.status(), clock.elapsed()).ifPresent(LOG::info));
-      if (exitWhenDone && done) {
-        return;
+    Map<Pipeline, ProgressLine> alive =
+        new LinkedHashMap<>(Maps.toMap(pipelines, pipeline -> new ProgressLine(pipeline.name())));
+    Throwable lastError = null;
+    for (boolean ready = false; !stop.isDone(); Thread.sleep(TICK_MILLIS)) {
+      boolean started = pipelines.stream().allMatch(Pipeline::hasStarted);
+      for (Pipeline failed :
+          alive.keySet().stream().filter(each -> each.failure().isDone()).toList()) {
+        alive.remove(failed);
+        lastError = failed.failure().get();
+        if (alive.isEmpty()) {
+          throw new ExecutionException(lastError);
+        }
+        LOG.error(
+            "{} has stopped, and the other networks go on. {}",
+            failed.name(),
+            Trouble.explain(lastError));
       }
-      Thread.sleep(100);
+      if (started && !ready) {
+        ready = true;
+        onReady.run();
+      }
+      alive.forEach(
+          (pipeline, line) -> line.update(pipeline.status(), clock.elapsed()).ifPresent(LOG::info));
+      if (exitWhenDone && alive.keySet().stream().allMatch(pipeline -> pipeline.status().done())) {
+        if (lastError != null) {
+          throw new ExecutionException(lastError);
+        }
+        break;
+      }
     }
-    if (end.get() instanceof Throwable error) {
-      throw new ExecutionException(error);
-    }
+    LOG.info("Stopping. The same command resumes from here.");
+  }
+
+  @Override
+  public void close() throws IOException {
+    running.close();
   }
 }

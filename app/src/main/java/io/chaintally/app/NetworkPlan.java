@@ -2,7 +2,6 @@ package io.chaintally.app;
 
 import com.clickhouse.client.api.Client;
 import io.chaintally.api.Network;
-import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.Auditor;
@@ -15,32 +14,30 @@ import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.sink.Retention;
-import io.chaintally.topology.BlockDecoder;
-import io.chaintally.topology.algorand.AlgorandDecoder;
-import io.chaintally.topology.evm.EvmDecoder;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A network to index: its family's parts, and what the user asked for.
+ * A network to run: its family's parts, and what the user asked for.
  *
- * @param stake null for a chain that has none
+ * @param feed null in a process that does not ingest
  */
 public record NetworkPlan(
-    Network served,
-    ChainSource source,
-    Function<Client, Auditor> auditor,
-    BlockDecoder.Factory decoders,
-    IndexRange range,
-    int shards,
-    Retention retention,
-    @Nullable StakeRules stake) {
+    String name, StoredNetwork stored, Retention retention, @Nullable Feed feed) {
+  /**
+   * Where blocks come from.
+   *
+   * @param connect fails if no node answers
+   * @param node for the API to ask
+   */
+  public record Feed(
+      Supplier<ChainSource> connect,
+      Function<Client, Auditor> auditor,
+      IndexRange range,
+      Network.@Nullable Node node) {}
 
-  public String name() {
-    return served.name();
-  }
-
-  /** Connects to the nodes, and so fails at once if they do not answer. */
   public static NetworkPlan evm(
       String name,
       RpcClient rpc,
@@ -49,17 +46,16 @@ public record NetworkPlan(
       int shards,
       Retention retention) {
     return new NetworkPlan(
-        new Network(name, new EvmFormat(), false, new EvmNode(rpc)::balance),
-        new EvmSource(rpc, settings),
-        clickHouse -> Audits.evm(name, rpc, clickHouse),
-        EvmDecoder::new,
-        range,
-        shards,
+        name,
+        new StoredNetwork(EvmFormat.NAME, shards, null, Map.of()),
         retention,
-        null);
+        new Feed(
+            () -> new EvmSource(rpc, settings),
+            clickHouse -> Audits.evm(name, rpc, clickHouse),
+            range,
+            new EvmNode(rpc)::balance));
   }
 
-  /** Connects to the nodes, and so fails at once if they do not answer. */
   public static NetworkPlan algorand(
       String name,
       AlgorandSettings settings,
@@ -68,24 +64,21 @@ public record NetworkPlan(
       int shards,
       Retention retention) {
     return new NetworkPlan(
-        new Network(name, new AlgorandFormat(), true, null),
-        new AlgorandSource(settings),
-        clickHouse -> Auditor.NONE,
-        memory -> new AlgorandDecoder(memory, stake.exitLag()),
-        range,
-        shards,
+        name,
+        new StoredNetwork(AlgorandFormat.NAME, shards, stake, Map.of()),
         retention,
-        stake);
+        new Feed(() -> new AlgorandSource(settings), clickHouse -> Auditor.NONE, range, null));
   }
 
-  /** A stored network as it is served while it does not run, and so has no node to ask. */
-  static Network stopped(String name, DataFolder.StoredNetwork stored) {
-    ChainFormat format =
-        stored.chain().equals(EvmFormat.NAME) ? new EvmFormat() : new AlgorandFormat();
-    return new Network(name, format, stored.stake() != null, null);
+  public int shards() {
+    return stored.shards();
   }
 
-  DataFolder.StoredNetwork toStored() {
-    return new DataFolder.StoredNetwork(source.family(), shards, stake);
+  public @Nullable StakeRules stake() {
+    return stored.stake();
+  }
+
+  public Network served() {
+    return stored.served(name, feed == null ? null : feed.node());
   }
 }

@@ -1,110 +1,255 @@
 package io.chaintally.app;
 
 import com.clickhouse.client.api.Client;
-import com.google.common.collect.Lists;
-import com.google.common.util.concurrent.MoreExecutors;
-import com.google.common.util.concurrent.Service;
-import io.chaintally.app.embedded.EmbeddedClickHouse;
-import io.chaintally.app.embedded.Platform;
-import io.chaintally.ingest.ChainSource;
+import com.google.common.collect.Sets;
+import io.chaintally.app.embedded.Services;
 import io.chaintally.ingest.Ingest;
-import io.chaintally.schemas.TopicCreator;
+import io.chaintally.ingest.rpc.ProviderHealth;
+import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.LoopService;
+import io.chaintally.schemas.LostRecords;
 import io.chaintally.schemas.Topics;
-import io.chaintally.sink.Migrations;
+import io.chaintally.sink.Cut;
+import io.chaintally.sink.Lease;
 import io.chaintally.sink.Sink;
+import io.chaintally.sink.Store;
 import io.chaintally.topology.TopologyService;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
-/** One network's running stages: ingest, the topology and the sink. */
+/** What one process runs of one network: ingest, the topology, the sink, or some of them. */
 public final class Pipeline implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
-  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(40);
-
-  private final Client clickHouse;
-  private final Ingest ingest;
-  private final ChainSource source;
-  private final List<Service> stages = new ArrayList<>();
-  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
   /**
-   * Creates what is missing in Kafka and ClickHouse, and starts the stages.
+   * What holds for every network of a process.
    *
    * @param stateDirectory for the topology's stores, which Kafka can restore
+   * @param diskReserve in bytes
+   * @param dbOptions what a {@code db} command needs to find this store
    */
-  public Pipeline(Platform platform, NetworkPlan plan, Path stateDirectory) throws Exception {
-    source = plan.source();
-    Topics topics = platform.services().topics(plan.name(), plan.shards());
-    clickHouse = platform.clickHouse().login(EmbeddedClickHouse.User.SINK).connect();
-    try {
-      CompletableFuture<Void> migrated =
-          CompletableFuture.runAsync(
-              () -> Migrations.apply(clickHouse, plan.name(), plan.stake() != null));
-      TopicCreator.create(topics);
-      start(new TopologyService(topics, plan.decoders(), stateDirectory));
-      ingest =
-          Ingest.open(
-              new Ingest.Job(
-                  topics,
-                  plan.source(),
-                  plan.auditor().apply(clickHouse),
-                  plan.range(),
-                  plan.name()),
-              1);
-      migrated.join();
-      start(
-          new Sink(
-              topics,
-              clickHouse,
-              plan.retention(),
-              plan.stake() == null ? null : plan.stake().tables()));
-      start(ingest);
-    } catch (Exception e) {
-      close();
-      throw e;
+  public record Settings(
+      Set<Stage> stages, Path stateDirectory, long diskReserve, String dbOptions) {
+    /** Then nothing else writes to the network, and this process may repair it. */
+    boolean runsEverything() {
+      return stages.containsAll(Stage.ALL);
     }
   }
 
-  public Ingest.Status status() {
-    return ingest.status();
+  /**
+   * How a stage is doing.
+   *
+   * @param problem why it makes no progress, or null
+   */
+  public record StageHealth(Stage stage, @Nullable String problem, long restarts) {}
+
+  private final Services services;
+  private final String name;
+  private final Settings settings;
+  private final Client clickHouse;
+  private final Supplier<NetworkPlan> plan;
+  private final Lease lease;
+  private final Supervisor<StageGroup> root;
+  private final CompletableFuture<Throwable> failure;
+  private volatile @Nullable IngestStage ingest;
+  private @Nullable LostRecords toRepair;
+  private boolean repaired;
+
+  /**
+   * Starts in the background.
+   *
+   * @param planner called until it no longer throws
+   */
+  public Pipeline(
+      Services services, String name, Function<Catalog, NetworkPlan> planner, Settings settings) {
+    this.services = services;
+    this.name = name;
+    this.settings = settings;
+    clickHouse = services.writer().connect();
+    plan = () -> planner.apply(new Catalog(clickHouse));
+    lease = new Lease(clickHouse, name);
+    try (MDC.MDCCloseable unused = MDC.putCloseable("network", name)) {
+      root = new Supervisor<>(name, this::prepare, this::review);
+    }
+    failure = Supervisor.start(root);
   }
 
-  /** Completes with the error that stopped a stage. */
+  public String name() {
+    return name;
+  }
+
+  /** Completes with the error that stopped it for good. */
   public CompletableFuture<Throwable> failure() {
     return failure;
   }
 
+  /** Whether it has got as far as it will without help: running, waiting or failed. */
+  public boolean hasStarted() {
+    return failure.isDone()
+        || health().stream().anyMatch(stage -> stage.problem() != null)
+        || settings.stages().stream()
+            .allMatch(stage -> stage == Stage.API || running(stage) != null);
+  }
+
+  public Ingest.Status status() {
+    return running(Stage.INGEST) instanceof Ingest running
+        ? running.status()
+        : Ingest.Status.UNKNOWN;
+  }
+
+  public List<ProviderHealth> providers() {
+    IngestStage stage = ingest;
+    return stage == null ? List.of() : stage.providers();
+  }
+
+  /** The shards whose balances this process keeps. */
+  public Set<Integer> shards() {
+    return running(Stage.TOPOLOGY) instanceof TopologyService topology
+        ? topology.shards()
+        : Set.of();
+  }
+
+  public List<StageHealth> health() {
+    Throwable error = failure.getNow(null);
+    String shared = error == null ? root.problem() : "Stopped: " + Trouble.explain(error);
+    List<StageHealth> health = new ArrayList<>();
+    for (Stage stage : Sets.difference(settings.stages(), Set.of(Stage.API))) {
+      Supervisor<?> own = supervisor(stage);
+      health.add(
+          own == null
+              ? new StageHealth(stage, shared, 0)
+              : new StageHealth(stage, own.problem(), own.restarts()));
+    }
+    return health;
+  }
+
   @Override
   public void close() {
-    source.close();
-    for (Service stage : Lists.reverse(stages)) {
-      try {
-        stage.stopAsync().awaitTerminated(STOP_TIMEOUT);
-      } catch (TimeoutException e) {
-        LOG.warn("{} did not stop in time. The next start repeats its last step.", stage);
-      } catch (IllegalStateException failedEarlier) {
-        // Its listener has reported that.
-      }
+    root.stopAsync();
+    IngestStage stage = ingest;
+    if (stage != null) {
+      stage.close();
     }
+    Supervisor.stop(root);
     clickHouse.close();
   }
 
-  private void start(Service stage) {
-    stage.addListener(
-        new Service.Listener() {
-          @Override
-          public void failed(Service.State from, Throwable error) {
-            failure.complete(error);
-          }
-        },
-        MoreExecutors.directExecutor());
-    stages.add(stage);
-    stage.startAsync();
+  private @Nullable Supervisor<?> supervisor(Stage stage) {
+    StageGroup group = root.current();
+    return group == null ? null : group.stages().get(stage);
+  }
+
+  private @Nullable LoopService running(Stage stage) {
+    Supervisor<?> supervisor = supervisor(stage);
+    return supervisor == null ? null : supervisor.current();
+  }
+
+  private StageGroup prepare() throws ExecutionException, InterruptedException {
+    NetworkPlan planned = plan.get();
+    StoredNetwork network = planned.stored();
+    Topics topics = services.topics(name, network.shards());
+    Map<Stage, Supervisor<?>> stages = new EnumMap<>(Stage.class);
+    if (settings.stages().contains(Stage.INGEST)) {
+      IngestStage stage =
+          ingest != null
+              ? ingest
+              : new IngestStage(planned, topics, clickHouse, settings.dbOptions());
+      ingest = stage;
+      if (new Catalog(clickHouse).find(name) == null) {
+        // A wrong address leaves nothing behind.
+        stage.connect();
+      }
+      provision(topics, network);
+      supervise(stages, Stage.INGEST, stage::open, stage::review);
+    }
+    supervise(
+        stages,
+        Stage.TOPOLOGY,
+        () -> new TopologyService(topics, network.decoders(), settings.stateDirectory()),
+        error -> {});
+    supervise(
+        stages,
+        Stage.SINK,
+        () ->
+            new Sink(
+                topics, lease, planned.retention(), network.stakeTables(), settings.diskReserve()),
+        error -> {});
+    return new StageGroup(stages);
+  }
+
+  private void supervise(
+      Map<Stage, Supervisor<?>> stages,
+      Stage stage,
+      Callable<LoopService> factory,
+      Consumer<Exception> review) {
+    if (settings.stages().contains(stage)) {
+      try (MDC.MDCCloseable unused = MDC.putCloseable("stage", stage.label())) {
+        stages.put(
+            stage,
+            new Supervisor<>(
+                name + "'s " + stage.label(), factory, review.andThen(Pipeline::passOnLoss)));
+      }
+    }
+  }
+
+  private void provision(Topics topics, StoredNetwork network)
+      throws ExecutionException, InterruptedException {
+    Provisioning provisioning = new Provisioning(clickHouse, topics, network);
+    provisioning.createWhatIsMissing();
+    if (toRepair != null) {
+      repair(toRepair);
+      toRepair = null;
+      repaired = true;
+      provisioning.createWhatIsMissing();
+    }
+    provisioning.checkTopics();
+  }
+
+  private void repair(LostRecords loss) throws ExecutionException, InterruptedException {
+    NewEpoch epoch = new NewEpoch(services, clickHouse, name, lease);
+    if (!epoch.resume()) {
+      Cut cut = new Store(clickHouse, name).cut(Long.MAX_VALUE);
+      if (cut == null) {
+        throw new Failure(
+            loss.getMessage() + ", and ClickHouse has no block of " + name,
+            "Check that it is the right ClickHouse. If it is, run `chaintally db restore` or `chaintally db reset`");
+      }
+      LOG.warn(
+          "{}: going back to block {}, the last that is stored and final.", name, cut.height());
+      epoch.cutTo(cut);
+    }
+  }
+
+  /** One repair for each process: if that does not help, a person must look. */
+  private void review(Exception error) {
+    LostRecords loss = Trouble.find(error, LostRecords.class);
+    if (loss != null && (repaired || !settings.runsEverything())) {
+      throw new Failure(
+          String.valueOf(loss.getMessage()),
+          "Stop every stage but the API, and run `chaintally db rewind --network %s%s`"
+              .formatted(name, settings.dbOptions()));
+    }
+    toRepair = loss != null ? loss : toRepair;
+  }
+
+  private static void passOnLoss(Exception error) {
+    LostRecords loss = Trouble.find(error, LostRecords.class);
+    if (loss != null) {
+      throw loss;
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.chaintally.ingest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.chaintally.ingest.rpc.ProviderHealth;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -65,6 +66,9 @@ public interface ChainSource extends AutoCloseable {
 
   /** How long to wait before asking for a new head. */
   Duration pollInterval();
+
+  /** How each node is doing. */
+  List<ProviderHealth> providers();
 
   /** Aborts the requests in flight. */
   @Override

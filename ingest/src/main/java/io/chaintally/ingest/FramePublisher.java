@@ -53,10 +53,6 @@ final class FramePublisher implements AutoCloseable {
     return hashes.isEmpty() ? last.getStartHeight() : hashes.lastKey() + 1;
   }
 
-  Map<String, String> settings() {
-    return settings;
-  }
-
   long finalHeight() {
     return last.getFinalHeight();
   }

@@ -12,6 +12,7 @@ import io.github.resilience4j.core.IntervalFunction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,8 +58,9 @@ public final class Ingest extends LoopService {
    * Checks the node and the range against what is stored, and fences any earlier ingest.
    *
    * @param epoch for topics that have no frame yet
+   * @param onOpen gets what the network's first block fixes, before any is published
    */
-  public static Ingest open(Job job, int epoch) {
+  public static Ingest open(Job job, int epoch, Consumer<Map<String, String>> onOpen) {
     ChainSource source = job.source();
     // A process that cannot run must not stop the one that does, so it is checked first.
     IngestState before = storedState(job.topics());
@@ -75,6 +77,7 @@ public final class Ingest extends LoopService {
               || (stored.getSettings().equals(settings)
                   && stored.getLast().getStartHeight() == start),
           "Another ingest set the network up meanwhile");
+      onOpen.accept(settings);
       InFlight inFlight =
           new InFlight(job.topics(), stored == null ? 0 : stored.getLast().getSequence());
       FramePublisher publisher =
@@ -91,6 +94,13 @@ public final class Ingest extends LoopService {
     return IngestJournal.committedState(topics);
   }
 
+  /** With every transaction settled. It fences any ingest. */
+  public static @Nullable IngestState settledState(Topics topics) {
+    try (IngestJournal journal = IngestJournal.open(topics, "")) {
+      return journal.state();
+    }
+  }
+
   private Ingest(Job job, FramePublisher publisher, InFlight inFlight, long endHeight) {
     this.job = job;
     this.publisher = publisher;
@@ -102,11 +112,6 @@ public final class Ingest extends LoopService {
 
   public Status status() {
     return status;
-  }
-
-  /** What the network's first block fixed. */
-  public Map<String, String> settings() {
-    return publisher.settings();
   }
 
   @Override

@@ -30,15 +30,17 @@ public final class ApiServer implements AutoCloseable {
   /** How long a commit is taken for the newest, which is what lets repeated answers be cached. */
   private static final Duration COMMIT_REFRESH = Duration.ofMillis(20);
 
+  private static final Duration NETWORKS_REFRESH = Duration.ofSeconds(2);
+
   private interface Route {
     Envelope answer(Reading reading, Parameters request);
   }
 
   private record Served(Network network, Database database, Supplier<Commit> commit) {}
 
-  private record Asked(long position, String path, @Nullable String query) {}
+  private record Asked(long epoch, long position, String path, @Nullable String query) {}
 
-  private final Map<String, Served> networks = new TreeMap<>();
+  private final Supplier<Map<String, Served>> networks;
   private final Duration versionLifetime;
   private final Client clickHouse;
   private final Javalin javalin;
@@ -53,18 +55,14 @@ public final class ApiServer implements AutoCloseable {
    * Sets up the routes, without listening yet.
    *
    * @param clickHouse closed with the server
+   * @param served asked again every few seconds
    * @param versionGrace how long the sink keeps a replaced version of current state
    */
-  public ApiServer(Client clickHouse, List<Network> served, Duration versionGrace) {
+  public ApiServer(Client clickHouse, Supplier<List<Network>> served, Duration versionGrace) {
     this.clickHouse = clickHouse;
     // Half for a cursor to outlive its commit, and half for the answer to be read.
     versionLifetime = versionGrace.dividedBy(2);
-    for (Network network : served) {
-      Database database = new Database(clickHouse, network.name());
-      Supplier<Commit> commit =
-          Suppliers.memoizeWithExpiration(() -> Commit.newest(database), COMMIT_REFRESH);
-      networks.put(network.name(), new Served(network, database, commit));
-    }
+    networks = Suppliers.memoizeWithExpiration(() -> serve(served.get()), NETWORKS_REFRESH);
     javalin =
         Javalin.create(
             config -> {
@@ -85,6 +83,17 @@ public final class ApiServer implements AutoCloseable {
   public void close() {
     javalin.stop();
     clickHouse.close();
+  }
+
+  private Map<String, Served> serve(List<Network> listed) {
+    Map<String, Served> byName = new TreeMap<>();
+    for (Network network : listed) {
+      Database database = new Database(clickHouse, network.name());
+      Supplier<Commit> commit =
+          Suppliers.memoizeWithExpiration(() -> Commit.newest(database), COMMIT_REFRESH);
+      byName.put(network.name(), new Served(network, database, commit));
+    }
+    return byName;
   }
 
   private void addRoutes(RoutesConfig routes) {
@@ -121,7 +130,11 @@ public final class ApiServer implements AutoCloseable {
           Stopwatch age = Stopwatch.createStarted();
           Reading reading = read(context);
           Asked asked =
-              new Asked(reading.commit().position(), context.path(), context.queryString());
+              new Asked(
+                  reading.commit().epoch(),
+                  reading.commit().position(),
+                  context.path(),
+                  context.queryString());
           byte[] body = answers.getIfPresent(asked);
           if (body == null) {
             Parameters request =
@@ -137,11 +150,11 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private Reading read(Context context) {
-    Served served = networks.get(context.pathParam("network"));
+    Served served = networks.get().get(context.pathParam("network"));
     if (served == null) {
       throw Problem.notFound(
           "There is no such network. Served here: %s."
-              .formatted(String.join(", ", networks.keySet())));
+              .formatted(String.join(", ", networks.get().keySet())));
     }
     return new Reading(served.network(), served.database(), served.commit().get(), versionLifetime);
   }
@@ -149,7 +162,7 @@ public final class ApiServer implements AutoCloseable {
   private void listNetworks(Context context) {
     record Listed(String name, String chain, @Nullable Long indexedHeight) {}
     List<Listed> listed =
-        networks.values().stream()
+        networks.get().values().stream()
             .map(
                 each ->
                     new Listed(

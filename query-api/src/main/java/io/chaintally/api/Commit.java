@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sink's newest commit. Every query of one answer reads at its position. */
 record Commit(
+    long epoch,
     long position,
     @Nullable Long indexedHeight,
     @Nullable Long startHeight,
@@ -16,14 +17,15 @@ record Commit(
   static Commit newest(Database database) {
     String sql =
         """
-        SELECT sequence, nullIf(height, -1) AS indexed_height, start_height, head_height,
+        SELECT epoch, sequence, nullIf(height, -1) AS indexed_height, start_height, head_height,
             nullIf(final_height, -1) AS last_final, addresses
         FROM _commits ORDER BY sequence DESC LIMIT 1
         """;
     Row row = Iterables.getOnlyElement(database.rows(sql, Map.of()), null);
     return row == null
-        ? new Commit(0, null, null, null, null, 0)
+        ? new Commit(0, 0, null, null, null, null, 0)
         : new Commit(
+            row.number("epoch"),
             row.number("sequence"),
             row.numberOrNull("indexed_height"),
             row.number("start_height"),

@@ -17,6 +17,7 @@ record Status(
     @Nullable Long finalHeight,
     @Nullable Long startHeight,
     long addresses,
+    @Nullable Long epoch,
     @Nullable String nativeBalances,
     @Nullable String nativeCoverage,
     @Nullable String nativeCoverageReason) {
@@ -33,6 +34,7 @@ record Status(
             commit.finalHeight(),
             commit.startHeight(),
             commit.addresses(),
+            commit.position() == 0 ? null : commit.epoch(),
             coin == null ? null : coin.hasBalances() ? "indexed" : "node",
             coin == null ? null : coin.coverage(),
             coin == null ? null : coin.coverageReason()));

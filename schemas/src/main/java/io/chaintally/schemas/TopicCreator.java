@@ -46,7 +46,7 @@ public final class TopicCreator {
       throw new Failure(
           "Network %s was indexed with %d shards, not %d"
               .formatted(topics.network(), stored, topics.shards()),
-          "Pass --shards %d, or choose another --data folder".formatted(stored));
+          "Pass --shards %d, or start over with `chaintally db reset`".formatted(stored));
     }
   }
 

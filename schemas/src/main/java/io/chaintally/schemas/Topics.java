@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -38,6 +39,11 @@ public record Topics(
     return "chaintally." + network + ".";
   }
 
+  /** The topology's group. The names of its own topics start with this too. */
+  public String topologyId() {
+    return prefix() + "topology";
+  }
+
   public String name(Topic<?> topic) {
     return prefix() + topic.suffix();
   }
@@ -53,7 +59,12 @@ public record Topics(
   }
 
   public Admin admin() {
-    return Admin.create(Map.<String, Object>copyOf(kafka));
+    Map<String, Object> settings = new HashMap<>();
+    // Soon enough to say that Kafka is down. Whoever asked tries again.
+    settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 20_000);
+    settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 20_000);
+    settings.putAll(kafka);
+    return Admin.create(settings);
   }
 
   public Map<TopicPartition, Long> offsets(

@@ -1,7 +1,6 @@
 package io.chaintally.sink;
 
 import com.clickhouse.client.api.query.GenericRecord;
-import io.chaintally.avro.Contents;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
 import java.util.HashMap;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param height the indexed height, or -1
  */
-record Commit(
+public record Commit(
     int epoch, long sequence, long height, long bytes, Map<TopicPartition, Long> offsets) {
 
   /** The newest commit that meets an SQL condition. */
@@ -49,8 +48,7 @@ record Commit(
         reader.offsets());
   }
 
-  Rows toRow(Contents last) {
-    FrameHeader header = last.getHeader();
+  Rows toRow(FrameHeader header, long addresses) {
     Rows row =
         new Rows(
             "_commits",
@@ -58,7 +56,7 @@ record Commit(
                 + " bytes, offsets");
     row.int64(sequence).int32(epoch).string(header.getChain()).int64(header.getStartHeight());
     row.int64(height).int64(header.getHeadHeight()).int64(header.getFinalHeight());
-    row.int64(last.getAddresses()).int64(bytes).length(offsets.size());
+    row.int64(addresses).int64(bytes).length(offsets.size());
     offsets.forEach((key, offset) -> row.string(key.topic()).int32(key.partition()).int64(offset));
     return row;
   }

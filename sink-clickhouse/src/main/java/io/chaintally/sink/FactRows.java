@@ -30,7 +30,7 @@ final class FactRows {
           "_blocks",
           OF_BLOCK
               + "hash, parent_hash, transactions, producer, gas_used, gas_limit, base_fee,"
-              + " malformed_logs");
+              + " malformed_logs, addresses");
   private final Rows transactions =
       new Rows(
           "_transactions",
@@ -80,6 +80,7 @@ final class FactRows {
     } else if (block != null) {
       Stamp stamp = Stamp.of(header, block.getTime());
       add(stamp, block);
+      blocks.int64(contents.getAddresses());
       addTransactions(stamp, contents.getTransactions());
       frame.transfers().forEach(transfer -> add(stamp, transfer));
       for (MemoryEntry entry : contents.getMemory()) {

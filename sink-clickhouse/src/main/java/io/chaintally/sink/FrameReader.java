@@ -13,7 +13,7 @@ import io.chaintally.avro.StakeSnapshot;
 import io.chaintally.avro.TokenTotals;
 import io.chaintally.avro.Transfer;
 import io.chaintally.schemas.AvroSerde;
-import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.LostRecords;
 import io.chaintally.schemas.Topic;
 import io.chaintally.schemas.Topics;
 import java.time.Duration;
@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -47,9 +49,6 @@ final class FrameReader implements AutoCloseable {
 
   /** A partition that runs this far ahead of the others is paused. */
   private static final int MAX_QUEUED_BYTES = 8 << 20;
-
-  private static final String REMEDY =
-      "Kafka and ClickHouse no longer belong together: index into a new --data folder";
 
   private final Topics topics;
   private final KafkaConsumer<byte[], byte[]> consumer;
@@ -89,6 +88,12 @@ final class FrameReader implements AutoCloseable {
     for (TopicPartition partition : queues.keySet()) {
       consumer.seek(partition, offsets.computeIfAbsent(partition, key -> 0L));
     }
+  }
+
+  static Map<TopicPartition, Long> beginning(Topics topics) {
+    return Stream.concat(Stream.of(Topic.RAW_BLOCKS), TOPICS.stream())
+        .flatMap(topic -> topics.partitions(topic).stream())
+        .collect(Collectors.toMap(partition -> partition, partition -> 0L));
   }
 
   /** The next frame, or null if none begins within the timeout. */
@@ -158,10 +163,9 @@ final class FrameReader implements AutoCloseable {
     offsets.put(queue.partition, record.offset() + 1);
     T value = (T) requireNonNull(serdes.get(topic)).decode(record.value());
     if (sequenceOf.applyAsLong(value) != sequence) {
-      throw new Failure(
+      throw new LostRecords(
           "%s has a record of frame %d where frame %d should be"
-              .formatted(queue.partition, sequenceOf.applyAsLong(value), sequence),
-          REMEDY);
+              .formatted(queue.partition, sequenceOf.applyAsLong(value), sequence));
     }
     return value;
   }
@@ -185,8 +189,7 @@ final class FrameReader implements AutoCloseable {
         }
       }
     } catch (OffsetOutOfRangeException e) {
-      throw new Failure(
-          "Kafka lacks the records after ClickHouse's in " + e.partitions(), REMEDY, e);
+      throw new LostRecords("Kafka lacks the records after ClickHouse's in " + e.partitions());
     }
   }
 }

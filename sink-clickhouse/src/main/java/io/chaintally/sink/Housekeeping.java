@@ -1,6 +1,5 @@
 package io.chaintally.sink;
 
-import com.clickhouse.client.api.ClickHouseException;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
@@ -29,17 +28,19 @@ final class Housekeeping implements AutoCloseable {
     admin = topics.admin();
   }
 
-  void runIfDue(Commit last) throws InterruptedException {
+  /** Whether it was due. */
+  boolean runIfDue(Commit last) throws InterruptedException {
     if (sinceLastRun.elapsed().compareTo(retention.versionGrace().dividedBy(2)) < 0) {
-      return;
+      return false;
     }
     try {
       trimTopics(last);
-      purgeVersions();
-    } catch (ClickHouseException | ExecutionException e) {
+    } catch (ExecutionException e) {
       LOG.warn("Old records stay for now: {}", Throwables.getRootCause(e).getMessage());
     }
+    purgeVersions();
     sinceLastRun.reset().start();
+    return true;
   }
 
   @Override

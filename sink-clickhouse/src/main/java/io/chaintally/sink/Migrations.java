@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.query.GenericRecord;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -41,6 +44,31 @@ public final class Migrations {
     }
   }
 
+  /** The versions that this program writes, by part. */
+  public static Map<String, Integer> versions() {
+    return ImmutableMap.of("core", CORE.size(), "stake", STAKE.size());
+  }
+
+  public static void refuseNewer(Client client, String network) {
+    Database database = new Database(client, network);
+    stored(database, "core", CORE);
+    stored(database, "stake", STAKE);
+  }
+
+  /** Whether no migration is due. */
+  public static boolean areApplied(Client client, String network, boolean withStake) {
+    Database database = new Database(client, network);
+    return stored(database, "core", CORE) == CORE.size()
+        && (!withStake || stored(database, "stake", STAKE) == STAKE.size());
+  }
+
+  static List<String> statements(String script) {
+    return Splitter.onPattern(";\\R")
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToList(resource(script));
+  }
+
   static String resource(String name) {
     try {
       return Resources.toString(Resources.getResource(Migrations.class, name), UTF_8);
@@ -49,7 +77,8 @@ public final class Migrations {
     }
   }
 
-  private static void apply(Database database, String part, List<String> scripts) {
+  @CanIgnoreReturnValue
+  private static long stored(Database database, String part, List<String> scripts) {
     String current = "SELECT max(version) FROM _migrations WHERE part = '%s'".formatted(part);
     long stored = database.query(current).get(0).getLong(1);
     if (stored > scripts.size()) {
@@ -58,11 +87,15 @@ public final class Migrations {
               .formatted(database.name(), part, stored, scripts.size()),
           "Use the newer Chaintally that wrote it");
     }
-    for (int version = (int) stored + 1; version <= scripts.size(); version++) {
-      String script = resource(scripts.get(version - 1));
-      refuseToReplaceTables(database, script);
-      for (String statement :
-          Splitter.onPattern(";\\R").trimResults().omitEmptyStrings().split(script)) {
+    return stored;
+  }
+
+  private static void apply(Database database, String part, List<String> scripts) {
+    for (int version = (int) stored(database, part, scripts) + 1;
+        version <= scripts.size();
+        version++) {
+      refuseToReplaceTables(database, resource(scripts.get(version - 1)));
+      for (String statement : statements(scripts.get(version - 1))) {
         database.execute(
             statement.replace("$db.", "`" + database.name() + "`.").replace("$durable", DURABLE));
       }

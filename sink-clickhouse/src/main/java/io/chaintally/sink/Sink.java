@@ -1,6 +1,7 @@
 package io.chaintally.sink;
 
-import com.clickhouse.client.api.Client;
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -26,6 +27,7 @@ public final class Sink extends LoopService {
   private final Topics topics;
   private final BatchWriter writer;
   private final FrameReader reader;
+  private final DiskReserve disk;
   private final Housekeeping housekeeping;
   private final KafkaProducer<String, byte[]> producer;
   private final AvroSerde<Indexed> indexedSerde;
@@ -34,12 +36,25 @@ public final class Sink extends LoopService {
   private final StateRows state = new StateRows();
   private @Nullable Commit committed;
 
-  /** The network's database must be migrated. Its stake settings are null if it has no stake. */
+  /**
+   * Takes over from any other sink. The network's database must be migrated.
+   *
+   * @param stake null if the network has none
+   * @param diskReserve the free bytes below which it pauses
+   */
   public Sink(
-      Topics topics, Client clickHouse, Retention retention, @Nullable StakeSettings stake) {
+      Topics topics,
+      Lease lease,
+      Retention retention,
+      @Nullable StakeSettings stake,
+      long diskReserve)
+      throws InterruptedException {
     this.topics = topics;
-    Database database = new Database(clickHouse, topics.network());
+    Database database = lease.take();
+    checkState(
+        Epoch.newest(database).step() == Epoch.Step.DONE, "A rewind or a restore is under way");
     writer = new BatchWriter(database, stake == null ? null : new StakeDerivation(database, stake));
+    disk = new DiskReserve(database, diskReserve);
     committed = writer.recover();
     reader = new FrameReader(topics, committed);
     housekeeping = new Housekeeping(topics, database, retention);
@@ -58,12 +73,25 @@ public final class Sink extends LoopService {
       long bytesBefore = reader.bytes();
       WholeFrame first = reader.next(POLL);
       if (first != null) {
+        awaitDiskSpace();
         committed = writeBatch(first, bytesBefore + MAX_BATCH_BYTES);
         announce(committed);
       }
-      if (committed != null) {
-        housekeeping.runIfDue(committed);
-      }
+      tidy();
+    }
+  }
+
+  private void awaitDiskSpace() throws ExecutionException, InterruptedException {
+    for (setProblem(disk.shortage()); problem() != null; setProblem(disk.shortage())) {
+      tidy();
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  private void tidy() throws ExecutionException, InterruptedException {
+    if (committed != null && housekeeping.runIfDue(committed)) {
+      // A sink that was taken over may have had the last word there.
+      announce(committed);
     }
   }
 

@@ -1,9 +1,10 @@
 package io.chaintally.sink;
 
-import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.query.GenericRecord;
 import com.google.common.collect.ImmutableList;
 import io.chaintally.schemas.Voting;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * Derives snapshots and aggregates from the stored stake changes, inside ClickHouse. Following the
  * chain, catching up after a setting was turned on, and rebuilding are all the same work.
  */
-public final class StakeDerivation {
+final class StakeDerivation {
   private static final Logger LOG = LoggerFactory.getLogger(StakeDerivation.class);
   private static final int COARSEST = 100_000;
   private static final int CHUNK = Voting.FULL_LIST_ROUNDS;
@@ -42,7 +43,7 @@ public final class StakeDerivation {
   private final String snapshotsSql = Migrations.resource("derive-snapshots.sql");
   private final String aggregatesSql = Migrations.resource("derive-aggregates.sql");
 
-  /** The last round of each kind that is derived. Empty when that must be read again. */
+  /** The last round of each kind that is derived. */
   private final Map<Kind, Long> derived = new EnumMap<>(Kind.class);
 
   StakeDerivation(Database database, StakeSettings settings) {
@@ -57,29 +58,46 @@ public final class StakeDerivation {
     }
   }
 
-  /** Throws away all that is derived, and derives it again. The sink must not be running. */
-  public static void rebuild(Client client, String network, StakeSettings settings) {
-    Database database = new Database(client, network);
-    StakeDerivation derivation = new StakeDerivation(database, settings);
-    Stream.of(Kind.values()).forEach(derivation::clear);
-    Commit last = Commit.newest(database, "true");
-    if (last != null) {
-      derivation.deriveFor(last);
+  static boolean isIn(Database database) {
+    return database.has("_stake_derived");
+  }
+
+  static List<String> tables() {
+    return Stream.of(Kind.values()).flatMap(kind -> kind.tables.stream()).toList();
+  }
+
+  /** A bin that is still growing cannot be cut back, so a cut keeps the rows up to this round. */
+  static long lastWholeBin(long lastRound) {
+    return floor(lastRound + 1, COARSEST) - 1;
+  }
+
+  /** After a cut. If a crash loses a mark, that kind is derived from the start. */
+  static void lowerMarks(Database database, long lastRound) {
+    List<GenericRecord> marks =
+        database.query("SELECT name, bin, through FROM _stake_derived FINAL");
+    database.truncate("_stake_derived");
+    Rows rows = new Rows("_stake_derived", "name, bin, through");
+    for (GenericRecord mark : marks) {
+      rows.string(mark.getString(1))
+          .int32(mark.getInteger(2))
+          .int64(Math.min(mark.getLong(3), lastWholeBin(lastRound)));
     }
+    database.insert(rows);
+  }
+
+  /** Throws away all that is derived, and derives it again. */
+  void rebuild(Commit last) {
+    Stream.of(Kind.values()).forEach(this::clear);
+    deriveFor(last);
   }
 
   /** Comes before the commit is written, so that its rounds are whole in every table. */
   void deriveFor(Commit commit) {
-    try {
-      if (settings.snapshots()) {
-        derive(Kind.SNAPSHOTS, commit.height() + Voting.LAG);
-      }
-      if (settings.aggregates()) {
-        derive(Kind.AGGREGATES, commit.height() + Voting.LAG);
-      }
-    } catch (RuntimeException e) {
-      derived.clear();
-      throw e;
+    if (settings.snapshots()) {
+      derive(Kind.SNAPSHOTS, commit.height() + Voting.LAG);
+    }
+    if (settings.aggregates()) {
+      derive(Kind.AGGREGATES, commit.height() + Voting.LAG);
     }
   }
 
@@ -124,7 +142,7 @@ public final class StakeDerivation {
 
   /** Finds where to go on, and removes the rows of a step that was cut short. */
   private long resume(Kind kind) {
-    database.awaitUnfinishedInserts();
+
     long through =
         database
             .query(
@@ -161,7 +179,7 @@ public final class StakeDerivation {
   private void clear(Kind kind) {
     // The mark goes first: without it the views refuse, rather than show a part.
     database.deleteAny("_stake_derived", "name = '%s'".formatted(kind.label()));
-    kind.tables.forEach(table -> database.execute("TRUNCATE TABLE " + table));
+    kind.tables.forEach(database::truncate);
     mark(kind, -1);
   }
 

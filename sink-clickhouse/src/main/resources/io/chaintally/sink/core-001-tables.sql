@@ -69,6 +69,7 @@ CREATE TABLE IF NOT EXISTS _blocks
     gas_limit      Nullable(UInt256) CODEC(ZSTD),
     base_fee       Nullable(UInt256) CODEC(ZSTD),
     malformed_logs UInt32,
+    addresses      UInt64 COMMENT 'seen so far' CODEC(Delta, ZSTD),
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence)

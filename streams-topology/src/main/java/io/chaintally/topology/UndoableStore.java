@@ -7,7 +7,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.primitives.Longs;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
-import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.LostRecords;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,9 +91,8 @@ final class UndoableStore {
     long expected = (last == null ? 0 : Longs.fromByteArray(last)) + (part == 0 ? 1 : 0);
     boolean opensEpoch = last == null && kind == FrameKind.SEED;
     if (sequence != expected && !opensEpoch) {
-      throw new Failure(
-          "The stream has frame %d where %d should be".formatted(sequence, expected),
-          "Its topics have lost records: stop every stage and run `chaintally db rewind`");
+      throw new LostRecords(
+          "The stream has frame %d where %d should be".formatted(sequence, expected));
     }
     state.put(SEQUENCE, Longs.toByteArray(sequence));
     journal.dropThrough(header.getFinalHeight());

@@ -2,6 +2,7 @@ package io.chaintally.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.app.StakeRules;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.algorand.SeedOrigin;
@@ -114,6 +115,7 @@ final class AlgorandOptions {
     return new AlgorandSettings(providers, token, callsPerSecond, seed);
   }
 
+  @CanIgnoreReturnValue
   StakeRules rules(@Nullable StakeRules stored) {
     StakeRules base = requireNonNullElse(stored, StakeRules.DEFAULT);
     int lag = requireNonNullElse(exitLag, base.exitLag());

@@ -84,6 +84,9 @@ abstract class AskCommand implements Callable<Integer> {
       Set<String> suited = Maps.filterValues(all, this::suits).keySet();
       Set<String> choice = suited.isEmpty() ? all.keySet() : suited;
       // The demo's first network sorts first, and nothing is at stake there.
+      if (choice.isEmpty()) {
+        throw new Failure("No network is indexed there yet", "Start one with `chaintally run`");
+      }
       Usage.check(
           choice.size() == 1 || choice.contains(DemoChains.EVM),
           "There are the networks %s: name one with --network".formatted(choice));
@@ -143,7 +146,7 @@ abstract class AskCommand implements Callable<Integer> {
   }
 
   private Path folder() {
-    Path usual = Path.of(RunCommand.DEFAULT_DATA);
+    Path usual = Path.of(ServeCommand.DEFAULT_DATA);
     Path demo = Path.of(DemoCommand.DEFAULT_DATA);
     if (data == null && !DataFolder.holdsData(usual) && DataFolder.holdsData(demo)) {
       note("Asking the demo's simulated chain in " + demo + ".");

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import io.chaintally.schemas.Failure;
@@ -16,20 +17,27 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /**
  * A YAML file of run's options. A key is an option's name in any usual spelling: rpcRate or
  * rpc-rate, and stake.exitLag or exitLag under stake. Keys at the top hold for every network.
  */
 final class ConfigFile {
+  /** The label of an option that the file gives as a map. */
+  static final String PAIR = "KEY=VALUE";
+
   private static final String NETWORKS = "networks";
 
   private final Path file;
@@ -44,8 +52,77 @@ final class ConfigFile {
           && !option.versionHelp()
           && !option.longestName().equals("--config")) {
         options.put(plain(option.longestName()), option);
+        if (option.paramLabel().equals(PAIR)) {
+          options.put(plain(option.shortestName()), option);
+          options.put(plain(option.shortestName()) + "s", option);
+        }
       }
     }
+  }
+
+  /** The command once for each of the file's networks, with the file's values as further flags. */
+  static <T> List<T> expand(Path file, CommandSpec command, @Nullable String only, Class<T> type)
+      throws Exception {
+    List<T> commands = new ArrayList<>();
+    for (Map<OptionSpec, List<String>> values : read(file, command, only)) {
+      commands.add(type.cast(parseAgain(file, command, values)));
+    }
+    return commands;
+  }
+
+  /**
+   * For a command that has only some of run's options: those of the file that hold for all
+   * networks.
+   */
+  static <T> T expandShared(Path file, CommandSpec command, Class<T> type) throws Exception {
+    ConfigFile config = new ConfigFile(file, new CommandLine(new RunCommand()).getCommandSpec());
+    ObjectNode root = config.parse();
+    root.remove(NETWORKS);
+    CommandSpec ofNetwork = requireNonNull(config.run.mixins().get("network"));
+    return type.cast(
+        parseAgain(
+            file,
+            command,
+            Maps.filterKeys(
+                config.values(root),
+                option ->
+                    command.findOption(option.longestName()) != null
+                        && (option.longestName().equals("--network")
+                            || ofNetwork.findOption(option.longestName()) == null))));
+  }
+
+  /** The values are secret as a rule, so a mistake is not quoted. */
+  static Map<String, String> pairs(List<String> given, String option) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String pair : given) {
+      int sign = pair.indexOf('=');
+      Usage.check(sign > 0, option + " takes " + PAIR);
+      pairs.put(pair.substring(0, sign).strip(), pair.substring(sign + 1).strip());
+    }
+    return pairs;
+  }
+
+  private static Object parseAgain(
+      Path file, CommandSpec command, Map<OptionSpec, List<String>> values) throws Exception {
+    ParseResult given = command.commandLine().getParseResult();
+    int words = Splitter.on(' ').splitToList(command.qualifiedName()).size() - 1;
+    List<String> arguments = new ArrayList<>();
+    for (Map.Entry<OptionSpec, List<String>> entry : values.entrySet()) {
+      String name = entry.getKey().longestName();
+      if (!given.hasMatchedOption(name)
+          && command.defaultValueProvider().defaultValue(entry.getKey()) == null) {
+        entry.getValue().forEach(value -> arguments.add(name + "=" + value));
+      }
+    }
+    arguments.addAll(given.originalArgs().subList(words, given.originalArgs().size()));
+    Object fresh = CommandLine.defaultFactory().create(command.userObject().getClass());
+    try {
+      Main.configure(new CommandLine(fresh), command.defaultValueProvider())
+          .parseArgs(arguments.toArray(String[]::new));
+    } catch (ParameterException e) {
+      throw new Usage("In %s: %s".formatted(file, e.getMessage()));
+    }
+    return fresh;
   }
 
   /**
@@ -121,6 +198,11 @@ final class ConfigFile {
     for (Map.Entry<String, JsonNode> entry : keys.properties()) {
       String key = prefix + entry.getKey();
       JsonNode value = entry.getValue();
+      OptionSpec named = options.get(plain(key));
+      if (value.isObject() && named != null && named.paramLabel().equals(PAIR)) {
+        check(values.put(named, flatten(key, "", value)) == null, key + " is given twice");
+        continue;
+      }
       if (value.isObject()) {
         collect(key + ".", value, values);
         continue;
@@ -130,6 +212,23 @@ final class ConfigFile {
       List<String> texts = items.stream().map(item -> text(key, option, item)).toList();
       check(values.put(option, texts) == null, key + " is given twice");
     }
+  }
+
+  private List<String> flatten(String key, String prefix, JsonNode map) {
+    List<String> pairs = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> entry : map.properties()) {
+      JsonNode value = entry.getValue();
+      if (value.isObject()) {
+        pairs.addAll(flatten(key, prefix + entry.getKey() + "/", value));
+      } else {
+        // YAML takes 0012 for a number, and its digits are lost.
+        check(
+            value.isTextual(),
+            "put the value of %s under %s in quotes".formatted(entry.getKey(), key));
+        pairs.add(prefix + entry.getKey() + "=" + value.asText());
+      }
+    }
+    return pairs;
   }
 
   private String text(String key, OptionSpec option, JsonNode value) {

@@ -2,16 +2,18 @@ package io.chaintally.app.cli;
 
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.DemoChains;
+import io.chaintally.app.Endpoints;
 import io.chaintally.app.Instance;
-import io.chaintally.app.LogFile;
 import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.Pipeline;
+import io.chaintally.app.Stage;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.schemas.Failure;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
@@ -29,6 +31,8 @@ final class DemoCommand implements Callable<Integer> {
 
   @Mixin private final PortOptions portOptions = new PortOptions();
 
+  @Mixin private final LogOptions log = new LogOptions();
+
   @Spec
   @SuppressWarnings("NullAway.Init")
   private CommandSpec spec;
@@ -38,24 +42,32 @@ final class DemoCommand implements Callable<Integer> {
     CompletableFuture<Void> stop = StopSignal.listen();
     PrintWriter out = spec.commandLine().getOut();
     try (DataFolder folder = DataFolder.open(data)) {
-      if (!Set.of(DemoChains.EVM, DemoChains.ALGORAND).containsAll(folder.networks().keySet())) {
+      if (DataFolder.holdsData(data) && !DemoChains.isIn(data)) {
         throw new Failure(
             data + " holds a real network", "Give the demo its own folder with --data");
       }
       Ports ports = portOptions.pick();
-      LogFile.attach(data);
+      log.apply(data);
       out.println("These chains are simulated: their tokens, holders and stake are made up.");
       out.flush();
-      try (DemoChains chains = new DemoChains(data)) {
+      Pipeline.Settings settings =
+          new Pipeline.Settings(
+              Stage.ALL,
+              data.resolve("state"),
+              new UpkeepOptions().diskReserve(),
+              " --data " + Welcome.quoted(data.toString()));
+      try (DemoChains chains = new DemoChains(data);
+          Home home = Home.embedded(folder, ports);
+          Instance instance = new Instance(home.services(), settings, stop)) {
         List<NetworkPlan> plans = chains.plans();
-        new Instance(folder, ports, plans)
-            .run(
-                false,
-                stop,
-                endpoints -> {
-                  chains.startMining();
-                  new Welcome(out, endpoints, data).print(plans, ChainFormat.NATIVE);
-                });
+        Endpoints endpoints = home.start(instance, plans, Map.of());
+        instance.run(
+            false,
+            () -> {
+              chains.startMining();
+              folder.announce(endpoints);
+              new Welcome(out, endpoints, data).print(plans, ChainFormat.NATIVE);
+            });
       }
     }
     return 0;

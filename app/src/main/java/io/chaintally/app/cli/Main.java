@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import com.google.common.base.Throwables;
+import io.chaintally.app.Logs;
+import io.chaintally.app.Trouble;
 import io.chaintally.chains.Moment;
-import io.chaintally.ingest.NodeException;
-import io.chaintally.schemas.Failure;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +37,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       DemoCommand.class,
       RunCommand.class,
+      StageCommand.IngestOnly.class,
+      StageCommand.TopologyOnly.class,
+      StageCommand.SinkOnly.class,
+      StageCommand.ApiOnly.class,
       StatusCommand.class,
       TokensCommand.class,
       HoldersCommand.class,
@@ -115,25 +118,19 @@ public final class Main {
           new ParameterException(command, error.getMessage()),
           parsed.originalArgs().toArray(String[]::new));
     }
-    // Under the root logger's name, so that it reaches the log file alone.
-    LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME).error("Stopped by an error", error);
-    for (Throwable cause : Throwables.getCausalChain(error)) {
-      if (cause instanceof Failure) {
-        report(command, String.valueOf(cause.getMessage()));
-        return FAILED;
-      }
-      if (cause instanceof NodeException) {
-        report(
-            command,
-            "Cannot start: %s. Check the node, and try again.".formatted(cause.getMessage()));
-        return FAILED;
-      }
+    if (Trouble.asFailure(error) == null) {
+      // Under the root logger's name, so that it stays off the terminal if there is a log file.
+      LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME).error("Stopped by an error", error);
     }
-    report(command, Throwables.getRootCause(error) + ". See chaintally.log in the data folder.");
+    report(command, Trouble.explain(error));
     return FAILED;
   }
 
   private static void report(CommandLine command, String message) {
+    if (Logs.areJson()) {
+      LoggerFactory.getLogger(Main.class).error(message);
+      return;
+    }
     command
         .getErr()
         .println(

@@ -3,13 +3,17 @@ package io.chaintally.app.cli;
 import static io.chaintally.app.cli.Usage.check;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.ImmutableSet;
+import com.google.common.base.Suppliers;
+import io.chaintally.api.Network;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.StakeRules;
+import io.chaintally.app.StoredNetwork;
+import io.chaintally.app.embedded.Services;
 import io.chaintally.chains.Moment;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.IndexRange;
+import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
@@ -19,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,14 +31,21 @@ import picocli.CommandLine.Option;
 /** The options of one network, and the plan that they make. */
 final class NetworkOptions {
   private static final int MAX_SHARDS = 64;
-  private static final ImmutableSet<String> RESERVED =
-      ImmutableSet.of("default", "information_schema", "networks", "system");
+  static final String NAME_RULE =
+      "--network takes up to 40 lower-case letters, digits, - and _, starting with a letter, and none of "
+          + Services.RESERVED_NAMES;
 
   @Option(
       names = "--rpc",
       paramLabel = "URL",
-      description = "The node. Repeat it for others to turn to when one fails.")
+      description = "The node. Repeat it for others that share the work.")
   private List<String> urls = new ArrayList<>();
+
+  @Option(
+      names = {"--header", "--headers"},
+      paramLabel = ConfigFile.PAIR,
+      description = "An HTTP header for the nodes, or as HOST/NAME=VALUE for one of them. Repeats.")
+  private List<String> headers = new ArrayList<>();
 
   @Option(
       names = "--chain",
@@ -87,53 +99,97 @@ final class NetworkOptions {
   @Mixin private final EvmOptions evm = new EvmOptions();
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
 
+  private final Supplier<RpcClient> rpc =
+      Suppliers.memoize(() -> new RpcClient(providers(), rpcRate));
+
   @Nullable String network() {
     return network;
   }
 
   /** All that can be checked before a folder is made or a node is asked. */
   void checkUsage() {
-    check(!urls.isEmpty(), "Name a node with --rpc URL");
     check(chain == null || chain.matches("(?i)evm|algorand"), "--chain takes evm or algorand");
-    check(
-        network == null
-            || (network.matches("[a-z][a-z0-9_-]{0,39}") && !RESERVED.contains(network)),
-        "--network takes up to 40 lower-case letters, digits, - and _, starting with a letter, and none of "
-            + RESERVED);
+    check(network == null || Services.isNetworkName(network), NAME_RULE);
     check(rpcRate == null || rpcRate > 0, "--rpc-rate must be at least 1");
     check(
         shards == null || (shards > 0 && shards <= MAX_SHARDS),
         "--shards takes 1 to " + MAX_SHARDS);
     check(topicHours >= 0 && topicHours <= 100_000, "--topic-hours takes 0 to 100000");
     check(topicGigabytes >= 0, "--topic-gigabytes cannot be negative");
+    algorand.rules(null);
   }
 
-  NetworkPlan plan(Map<String, DataFolder.StoredNetwork> inFolder) {
-    String family = requireNonNullElse(chain, EvmFormat.NAME).toLowerCase(Locale.ROOT);
+  void requireNodes() {
+    check(!urls.isEmpty(), "Name a node with --rpc URL");
+    nodes().forEach(DataFolder.Node::provider);
+  }
+
+  String name(Map<String, StoredNetwork> all) {
     check(
-        network != null || inFolder.size() <= 1,
-        "The folder holds %s: name one with --network".formatted(inFolder.keySet()));
-    String name = network != null ? network : inFolder.keySet().stream().findAny().orElse(family);
-    DataFolder.StoredNetwork stored = inFolder.get(name);
-    if (stored != null && chain != null && !stored.chain().equals(family)) {
-      throw new Failure(
-          "The network %s was indexed from an %s chain, not %s"
-              .formatted(name, stored.chain(), family),
-          "Choose another --data folder, or another name with --network");
-    }
-    List<Provider> providers = urls.stream().map(Provider::new).toList();
+        network != null || all.size() <= 1,
+        "There are the networks %s: name one with --network".formatted(all.keySet()));
+    return network != null ? network : all.keySet().stream().findAny().orElse(family());
+  }
+
+  NetworkPlan plan(Map<String, StoredNetwork> all) {
+    String name = name(all);
+    StoredNetwork stored = all.get(name);
+    checkFamily(name, stored);
     IndexRange range = new IndexRange(from, to);
     int shardCount = requireNonNullElse(shards, stored == null ? 1 : stored.shards());
-    Retention retention =
-        Retention.DEFAULT.withTopics(Duration.ofHours(topicHours), (long) topicGigabytes << 30);
-    if ((stored == null ? family : stored.chain()).equals(EvmFormat.NAME)) {
+    if ((stored == null ? family() : stored.chain()).equals(EvmFormat.NAME)) {
       check(!algorand.anyGiven(), "The token, seed and stake options need --chain algorand");
-      return NetworkPlan.evm(
-          name, new RpcClient(providers, rpcRate), evm.settings(), range, shardCount, retention);
+      return NetworkPlan.evm(name, rpc.get(), evm.settings(), range, shardCount, retention());
     }
     check(!evm.anyGiven(), "--genesis, --wrapped-coin and --reorg-depth are for EVM chains only");
     StakeRules stake = algorand.rules(stored == null ? null : stored.stake());
     return NetworkPlan.algorand(
-        name, algorand.settings(providers, rpcRate), stake, range, shardCount, retention);
+        name, algorand.settings(providers(), rpcRate), stake, range, shardCount, retention());
+  }
+
+  /** For the stages that follow ingest. */
+  NetworkPlan planWithoutNodes(String name, StoredNetwork stored) {
+    checkFamily(name, stored);
+    if (shards != null && shards != stored.shards()) {
+      throw new Failure(
+          "The network %s was set up with %d shards, not %d"
+              .formatted(name, stored.shards(), shards),
+          "Leave --shards out: it is for the first start of ingest");
+    }
+    return new NetworkPlan(
+        name,
+        stored.stake() == null ? stored : stored.withStake(algorand.rules(stored.stake())),
+        retention(),
+        null);
+  }
+
+  /** For an API to ask what is not indexed. */
+  Network.@Nullable Node node() {
+    return urls.isEmpty() ? null : new EvmNode(rpc.get())::balance;
+  }
+
+  List<DataFolder.Node> nodes() {
+    return NodeHeaders.assign(urls, ConfigFile.pairs(headers, "--headers"));
+  }
+
+  private List<Provider> providers() {
+    return nodes().stream().map(DataFolder.Node::provider).toList();
+  }
+
+  private String family() {
+    return requireNonNullElse(chain, EvmFormat.NAME).toLowerCase(Locale.ROOT);
+  }
+
+  private Retention retention() {
+    return Retention.DEFAULT.withTopics(Duration.ofHours(topicHours), (long) topicGigabytes << 30);
+  }
+
+  private void checkFamily(String name, @Nullable StoredNetwork stored) {
+    if (stored != null && chain != null && !stored.chain().equals(family())) {
+      throw new Failure(
+          "The network %s was indexed from an %s chain, not %s"
+              .formatted(name, stored.chain(), family()),
+          "Choose another --data folder, or another name with --network");
+    }
   }
 }

@@ -1,5 +1,7 @@
 package io.chaintally.app.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.net.InetAddresses;
 import com.google.common.net.InternetDomainName;
 import io.chaintally.app.embedded.Ports;
@@ -15,6 +17,7 @@ import picocli.CommandLine.Option;
 
 /** Where the embedded services listen. */
 final class PortOptions {
+  private static final int API = 8080;
   private static final int KAFKA = 9092;
   private static final int REGISTRY = 8081;
   private static final int CLICKHOUSE = 8123;
@@ -37,8 +40,9 @@ final class PortOptions {
   @Option(
       names = "--port",
       paramLabel = "N",
-      description = "The API's port (default: ${DEFAULT-VALUE}). For any port, 0 takes a free one.")
-  private int api = 8080;
+      description =
+          "The API's port (default: 8080), or that of another stage's metrics (default: none). For any port, 0 takes a free one.")
+  private @Nullable Integer api;
 
   @Option(names = "--kafka-port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int kafka = KAFKA;
@@ -61,9 +65,20 @@ final class PortOptions {
       description = "Default: 9000 if that is free and HTTP has its default port, else any.")
   private @Nullable Integer clickHouseNative;
 
+  boolean hasPort() {
+    return api != null;
+  }
+
+  /** For a process that embeds nothing. */
+  Ports.Listener pickApi() {
+    try (Ports.Picker picker = new Ports.Picker()) {
+      return new Ports.Listener(host, picker.take(host, requireNonNullElse(api, API), "--port"));
+    }
+  }
+
   Ports pick() {
     try (Ports.Picker picker = new Ports.Picker()) {
-      int apiPort = picker.take(host, api, "--port");
+      int apiPort = picker.take(host, requireNonNullElse(api, API), "--port");
       int kafkaPort = picker.take(host, kafka, "--kafka-port");
       int httpPort = picker.take(host, clickHouse, "--clickhouse-port");
       int registryPort =

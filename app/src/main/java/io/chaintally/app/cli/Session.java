@@ -2,20 +2,24 @@ package io.chaintally.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.clickhouse.client.api.Client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.ApiServer;
+import io.chaintally.api.Network;
+import io.chaintally.app.Catalog;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.Endpoints;
-import io.chaintally.app.Instance;
 import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.schemas.Failure;
+import io.chaintally.sink.Retention;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,19 +74,32 @@ final class Session implements AutoCloseable {
     Closer opened = Closer.create();
     opened.register(folder::close);
     try {
+      DataFolder.requireEmbeddedIndex(folder.path());
       Ports ports = Ports.anyFree();
       EmbeddedClickHouse clickHouse =
           new EmbeddedClickHouse(Platform.clickHouseDirectory(folder.path()), ports);
       opened.register(clickHouse::close);
-      ApiServer api = Instance.serve(clickHouse, folder, List.of());
+      Client client = clickHouse.login(EmbeddedClickHouse.User.API).connect();
+      ApiServer api =
+          new ApiServer(
+              client, () -> served(new Catalog(client)), Retention.DEFAULT.versionGrace());
       opened.register(api::close);
       String url = ports.url(api.start(ports.host(), 0));
       clickHouse.awaitReady();
+      // Refuses tables of a newer version.
+      served(new Catalog(client));
       return new Session(url, clickHouse.login(EmbeddedClickHouse.User.ANALYST), opened);
     } catch (RuntimeException e) {
       opened.close();
       throw e;
     }
+  }
+
+  @CanIgnoreReturnValue
+  private static List<Network> served(Catalog catalog) {
+    return catalog.all().entrySet().stream()
+        .map(each -> each.getValue().served(each.getKey(), null))
+        .toList();
   }
 
   private Session(String url, @Nullable ClickHouseLogin analyst, Closer opened) {
@@ -135,6 +152,8 @@ final class Session implements AutoCloseable {
         HttpUrl.get(analyst.url())
             .newBuilder()
             .addQueryParameter("database", database)
+            // With outside services, the login may be one that can write.
+            .addQueryParameter("readonly", "2")
             .addQueryParameter("default_format", SqlCommand.WIRE_FORMAT)
             .addQueryParameter("date_time_output_format", "iso")
             .addQueryParameter("output_format_json_validate_utf8", "1")

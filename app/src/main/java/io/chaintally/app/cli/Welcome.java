@@ -33,7 +33,10 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
     }
     ClickHouseLogin clickHouse = endpoints.clickhouse();
     out.printf("%nSQL and topics%n");
-    line("ClickHouse", "%s, native port %d".formatted(clickHouse.url(), clickHouse.nativePort()));
+    line(
+        "ClickHouse",
+        clickHouse.url()
+            + (clickHouse.nativePort() == 0 ? "" : ", native port " + clickHouse.nativePort()));
     line("", "the login is in " + data.resolve("endpoints.json"));
     line("Kafka", endpoints.kafka() + ", schema registry " + endpoints.schemaRegistry());
     if (endpoints.consumer() != null) {
@@ -48,7 +51,7 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
     out.printf("  %-12s%s%n", label, text);
   }
 
-  private static String quoted(String text) {
+  static String quoted(String text) {
     return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 }

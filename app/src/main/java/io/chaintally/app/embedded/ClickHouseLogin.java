@@ -5,7 +5,17 @@ import java.time.temporal.ChronoUnit;
 
 /** Where ClickHouse answers, and as whom to ask. */
 public record ClickHouseLogin(String url, int nativePort, String user, String password) {
+  /** A server that stays silent for a quarter of an hour counts as down. */
   public Client connect() {
+    return builder().setSocketTimeout(15, ChronoUnit.MINUTES).build();
+  }
+
+  /** For statements over a whole history. */
+  public Client connectForLongWork() {
+    return builder().build();
+  }
+
+  private Client.Builder builder() {
     return new Client.Builder()
         .addEndpoint(url)
         .setUsername(user)
@@ -13,13 +23,13 @@ public record ClickHouseLogin(String url, int nativePort, String user, String pa
         .setMaxConnections(32)
         .setConnectionRequestTimeout(30, ChronoUnit.SECONDS)
         .setKeepAliveTimeout(5, ChronoUnit.SECONDS)
+        .setConnectTimeout(10, ChronoUnit.SECONDS)
         .setSocketTcpNodelay(true)
         .compressServerResponse(false)
         .useServerTimeZone(false)
         .useTimeZone("UTC")
         // Whether a request may be repeated is for its sender to know.
-        .setMaxRetries(0)
-        .build();
+        .setMaxRetries(0);
   }
 
   @Override

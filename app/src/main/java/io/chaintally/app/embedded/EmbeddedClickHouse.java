@@ -21,9 +21,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.text.StringSubstitutor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A real ClickHouse engine in a child process, which ends when this one does. */
 public final class EmbeddedClickHouse implements AutoCloseable {
@@ -37,10 +38,14 @@ public final class EmbeddedClickHouse implements AutoCloseable {
     }
   }
 
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedClickHouse.class);
+
   private final Ports ports;
   private final Map<String, String> passwords;
   private final Path log;
-  private final Process process;
+  private final Path directory;
+  private volatile Process process;
+  private boolean closed;
 
   /** Starts the engine without waiting for it. */
   public EmbeddedClickHouse(Path directory, Ports ports) throws IOException, InterruptedException {
@@ -58,20 +63,56 @@ public final class EmbeddedClickHouse implements AutoCloseable {
             "host", ports.host(),
             "httpPort", Integer.toString(ports.clickHouse()),
             "nativePort", Integer.toString(ports.clickHouseNative())));
+    this.directory = directory;
+    log = directory.resolve("engine.log");
+    process = launch();
+  }
+
+  /** From then on, an engine that ends is started again. */
+  public void awaitReady() throws InterruptedException {
+    setUp();
+    Thread watcher = new Thread(this::keepAlive, "clickhouse");
+    watcher.setDaemon(true);
+    watcher.start();
+  }
+
+  private void keepAlive() {
+    for (long pause = 100; ; ) {
+      try {
+        process.waitFor();
+        Failure ended = exitFailure();
+        Thread.sleep(pause);
+        pause = Math.min(pause * 4, 30_000);
+        synchronized (this) {
+          if (closed) {
+            return;
+          }
+          LOG.warn("Starting ClickHouse again. {}", ended.getMessage());
+          process = launch();
+        }
+        setUp();
+        pause = 100;
+      } catch (IOException | RuntimeException e) {
+        process.destroyForcibly();
+      } catch (InterruptedException e) {
+        return;
+      }
+    }
+  }
+
+  private Process launch() throws IOException, InterruptedException {
     // This engine saves workloads and never loads them again, so they are made anew at each start.
     Path workloads = Files.createDirectories(directory.resolve("data/workload"));
     MoreFiles.deleteDirectoryContents(workloads, RecursiveDeleteOption.ALLOW_INSECURE);
-    log = directory.resolve("engine.log");
-    process =
-        Chdb.python(
-            new ProcessBuilder().directory(directory.toFile()).redirectOutput(log.toFile()),
-            "-I",
-            "-c",
-            Chdb.resource("launch_clickhouse.py"),
-            Chdb.locate().toString());
+    return Chdb.python(
+        new ProcessBuilder().directory(directory.toFile()).redirectOutput(log.toFile()),
+        "-I",
+        "-c",
+        Chdb.resource("launch_clickhouse.py"),
+        Chdb.locate().toString());
   }
 
-  public void awaitReady() throws InterruptedException {
+  private void setUp() throws InterruptedException {
     while (!listens()) {
       if (process.waitFor(20, TimeUnit.MILLISECONDS)) {
         throw exitFailure();
@@ -94,13 +135,13 @@ public final class EmbeddedClickHouse implements AutoCloseable {
         requireNonNull(passwords.get(user.login())));
   }
 
-  /** Completes when the engine ends, with what to tell a user who did not ask for that. */
-  public CompletableFuture<Failure> onExit() {
-    return process.onExit().thenApply(ended -> exitFailure());
+  public ProcessHandle process() {
+    return process.toHandle();
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    closed = true;
     process.getOutputStream().close();
     if (process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().isAlive()) {
       process.destroyForcibly();
@@ -125,7 +166,7 @@ public final class EmbeddedClickHouse implements AutoCloseable {
     }
     return new Failure(
         "ClickHouse ended with status %d (%s)".formatted(process.exitValue(), output),
-        "See %s, and start again".formatted(log));
+        "See " + log);
   }
 
   private static void write(Path file, Map<String, String> values) throws IOException {

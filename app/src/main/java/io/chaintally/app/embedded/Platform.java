@@ -1,10 +1,8 @@
 package io.chaintally.app.embedded;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.io.Closer;
 import com.google.common.net.HostAndPort;
 import io.chaintally.app.Endpoints;
-import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Kafka, a schema registry and ClickHouse, all kept in one folder. */
 public final class Platform implements AutoCloseable {
-  private static final String SERVICES = "services.json";
 
   private final Closer services = Closer.create();
   private final Ports ports;
@@ -33,33 +30,26 @@ public final class Platform implements AutoCloseable {
           CompletableFuture.supplyAsync(
               () ->
                   new EmbeddedRegistry(
-                      directory.resolve("schemas.json"), ports.host(), ports.registry(), logins));
+                      schemasFile(directory), ports.host(), ports.registry(), logins));
       services.register(() -> registry.join().close());
       services.register(
           new EmbeddedKafka(directory.resolve("kafka").toAbsolutePath(), kafkaAccess)::close);
       kafkaAccess.admitConsumers();
       registry.join();
       clickHouse.awaitReady();
-      PrivateFiles.write(directory.resolve(SERVICES), services());
+      services().saveIn(directory);
     } catch (Exception e) {
       services.close();
       throw e;
     }
   }
 
-  public static Path clickHouseDirectory(Path directory) {
-    return directory.resolve("clickhouse");
+  public static Path schemasFile(Path directory) {
+    return directory.resolve("schemas.json");
   }
 
-  /** The {@link #services} of an instance that another process runs from this folder. */
-  public static Services servicesOf(Path directory, Endpoints running) {
-    return PrivateFiles.read(directory.resolve(SERVICES), new TypeReference<Services>() {})
-        .filter(services -> services.writer().url().equals(running.clickhouse().url()))
-        .orElseThrow(
-            () ->
-                new Failure(
-                    "The instance in %s is starting or has stopped".formatted(directory),
-                    "Try again"));
+  public static Path clickHouseDirectory(Path directory) {
+    return directory.resolve("clickhouse");
   }
 
   /** How users reach these services, with the right to read. */

@@ -51,9 +51,17 @@ public record Ports(
 
   /** Where a client on this machine reaches a service that listens on {@link #host}. */
   public String url(int port) {
-    String reachable =
-        new InetSocketAddress(host, 0).getAddress().isAnyLocalAddress() ? LOOPBACK : host;
-    return "http://" + HostAndPort.fromParts(reachable, port);
+    return new Listener(host, port).url();
+  }
+
+  /** Where one service listens. */
+  public record Listener(String host, int port) {
+    /** For a client on this machine. */
+    public String url() {
+      String reachable =
+          new InetSocketAddress(host, 0).getAddress().isAnyLocalAddress() ? LOOPBACK : host;
+      return "http://" + HostAndPort.fromParts(reachable, port);
+    }
   }
 
   /** Holds each port that it picks until it is closed, so that no two are the same. */

@@ -26,8 +26,9 @@ import io.chaintally.simnode.algorand.AlgorandConfig;
 import io.chaintally.simnode.algorand.AlgorandNode;
 import io.chaintally.simnode.algorand.OnlineAccounts;
 import io.chaintally.simnode.algorand.Rounds;
-import io.chaintally.sink.StakeDerivation;
+import io.chaintally.sink.Lease;
 import io.chaintally.sink.StakeSettings;
+import io.chaintally.sink.StoreEditor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -243,7 +244,7 @@ class StakeTest {
     }
     try (Client client = Stack.platform().clickHouse().login(User.SINK).connect()) {
       StakeSettings wider = new StakeSettings(true, true, 50, 0, 0, 0);
-      StakeDerivation.rebuild(client, setup.network(), wider);
+      new StoreEditor(new Lease(client, setup.network())).rebuild(wider);
       setup.setStake(new StakeRules(320, wider));
     }
     try (Indexer rebuilt = setup.start(AlgorandSettings.of(node.url()))) {

@@ -69,7 +69,7 @@ class OpenPlatformTest {
   static void start() throws Exception {
     platform = new Platform(folder, Ports.anyFree("localhost"));
     endpoints = platform.endpoints("http://127.0.0.1:1");
-    stages = Platform.servicesOf(folder, endpoints).topics("open", 1);
+    stages = Services.of(folder, endpoints).topics("open", 1);
     TopicCreator.create(stages);
     try (KafkaProducer<String, byte[]> producer =
         stages.producer(Map.of("transactional.id", PIPELINE))) {

@@ -19,7 +19,7 @@ class PlatformTest {
 
   @Test
   void anotherProcessFindsTheWritersLoginsInTheFolder() {
-    assertThat(Platform.servicesOf(Stack.directory(), platform.endpoints("http://127.0.0.1:1")))
+    assertThat(Services.of(Stack.directory(), platform.endpoints("http://127.0.0.1:1")))
         .isEqualTo(platform.services());
   }
 

@@ -1,18 +1,15 @@
 package io.chaintally.app.testing;
 
-import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.ApiServer;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.Pipeline;
-import io.chaintally.app.embedded.ClickHouseLogin;
+import io.chaintally.app.Stage;
 import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
@@ -28,15 +25,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
-import okhttp3.Credentials;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
-import okhttp3.RequestBody;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -105,15 +99,22 @@ public final class Indexer implements AutoCloseable {
       return this;
     }
 
+    public String network() {
+      return network;
+    }
+
     public Indexer start() throws Exception {
-      return new Indexer(
-          NetworkPlan.evm(
-              network,
-              new RpcClient(List.of(new Provider(rpc)), null),
-              new EvmSettings(genesis, reorgDepth, Set.of()),
-              new IndexRange(from, to),
-              shards,
-              retention));
+      return new Indexer(plan());
+    }
+
+    public NetworkPlan plan() {
+      return NetworkPlan.evm(
+          network,
+          new RpcClient(List.of(new Provider(rpc)), null),
+          new EvmSettings(genesis, reorgDepth, Set.of()),
+          new IndexRange(from, to),
+          shards,
+          retention);
     }
   }
 
@@ -129,13 +130,30 @@ public final class Indexer implements AutoCloseable {
   }
 
   public Indexer(NetworkPlan plan) throws Exception {
+    this(plan, 0);
+  }
+
+  public Indexer(NetworkPlan plan, long diskReserve) throws Exception {
     this.plan = plan;
     Platform platform = Stack.platform();
-    pipeline = new Pipeline(platform, plan, Stack.directory().resolve("state"));
+    pipeline =
+        new Pipeline(
+            platform.services(),
+            plan.name(),
+            catalog -> plan,
+            new Pipeline.Settings(Stage.ALL, Stack.directory().resolve("state"), diskReserve, ""));
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(10))
+        .until(pipeline::hasStarted);
+    if (pipeline.failure().getNow(null) instanceof Exception refusal) {
+      pipeline.close();
+      throw refusal;
+    }
     api =
         new ApiServer(
             platform.clickHouse().login(EmbeddedClickHouse.User.API).connect(),
-            List.of(plan.served()),
+            () -> List.of(plan.served()),
             plan.retention().versionGrace());
     apiUrl = "http://" + Ports.LOOPBACK + ":" + api.start(Ports.LOOPBACK, 0);
   }
@@ -209,27 +227,11 @@ public final class Indexer implements AutoCloseable {
   }
 
   public List<List<String>> sql(String query, EmbeddedClickHouse.User user) {
-    ClickHouseLogin login = Stack.platform().clickHouse().login(user);
-    Request request =
-        new Request.Builder()
-            .url(login.url() + "/?default_format=JSONCompactEachRow&database=" + network())
-            .header("Authorization", Credentials.basic(login.user(), login.password()))
-            .post(RequestBody.create(query.getBytes(UTF_8)))
-            .build();
-    try (Response response = HTTP.newCall(request).execute()) {
-      String body = response.body().string();
-      checkState(response.isSuccessful(), body);
-      List<List<String>> rows = new ArrayList<>();
-      for (String line : Splitter.on('\n').omitEmptyStrings().split(body)) {
-        List<String> row = new ArrayList<>();
-        JSON.readTree(line)
-            .forEach(cell -> row.add(cell.isContainerNode() ? cell.toString() : cell.asText(null)));
-        rows.add(row);
-      }
-      return rows;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new Tables(Stack.platform().clickHouse().login(user), network()).sql(query);
+  }
+
+  public Tables tables() {
+    return Tables.onStack(network());
   }
 
   @Override

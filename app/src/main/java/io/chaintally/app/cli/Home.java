@@ -1,0 +1,52 @@
+package io.chaintally.app.cli;
+
+import io.chaintally.api.Network;
+import io.chaintally.app.DataFolder;
+import io.chaintally.app.Endpoints;
+import io.chaintally.app.Instance;
+import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.StoredNetwork;
+import io.chaintally.app.embedded.Platform;
+import io.chaintally.app.embedded.Ports;
+import io.chaintally.app.embedded.Services;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where a process that runs everything keeps its data, and where it answers. */
+record Home(Services services, Ports.Listener api, @Nullable Platform platform)
+    implements AutoCloseable {
+  static Home outside(DataFolder folder, Services services, Ports.Listener api) {
+    folder.claim(false);
+    services.saveIn(folder.path());
+    return new Home(services, api, null);
+  }
+
+  static Home embedded(DataFolder folder, Ports ports) throws Exception {
+    folder.claim(true);
+    Platform platform = new Platform(folder.path(), ports);
+    return new Home(platform.services(), new Ports.Listener(ports.host(), ports.api()), platform);
+  }
+
+  /** Starts the plans, and an API over them and the stored networks that do not run. */
+  Endpoints start(Instance instance, List<NetworkPlan> plans, Map<String, StoredNetwork> stored) {
+    Map<String, Network> served = new HashMap<>();
+    stored.forEach((name, network) -> served.put(name, network.served(name, null)));
+    for (NetworkPlan plan : plans) {
+      instance.start(plan.name(), catalog -> plan);
+      served.put(plan.name(), plan.served());
+    }
+    instance.serve(api, catalog -> List.copyOf(served.values()));
+    String url = api.url();
+    return platform != null ? platform.endpoints(url) : services.endpoints(url);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (platform != null) {
+      platform.close();
+    }
+  }
+}
