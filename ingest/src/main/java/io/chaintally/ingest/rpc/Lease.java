@@ -62,7 +62,7 @@ final class Lease {
     member.credit();
     member.rest().noteServed();
     if (millis != null) {
-      member.limits().coped(calls, inFlight, millis, member.latencyMillis());
+      member.limits().coped(calls, inFlight, millis);
     }
   }
 

@@ -8,7 +8,8 @@ final class Limits {
   private static final int LOCAL_CONCURRENCY = 4;
   private static final int HOSTED_CONCURRENCY = 2;
   private static final int HOSTED_BATCH = 10;
-  private static final double MILLIS_PER_EXTRA_REQUEST = 6;
+  private static final double MILLIS_PER_EXTRA_REQUEST = 4;
+  private static final double DISTANCE_DRIFT = 1.002;
   private static final double QUICK_MILLIS = 2_000;
   private static final double SLOW_MILLIS = 8_000;
   private static final int BATCHES_BEFORE_TRYING_MORE = 50;
@@ -20,6 +21,7 @@ final class Limits {
   private int acceptedBatch;
   private int batchesAtCeiling;
   private boolean wasLimited;
+  private double distanceMillis = Double.POSITIVE_INFINITY;
 
   /**
    * @param callsPerSecond caps both limits
@@ -45,10 +47,12 @@ final class Limits {
    *
    * @param inFlight with this request, when it was sent
    */
-  synchronized void coped(int calls, int inFlight, double millis, double typicalMillis) {
-    // More requests at once only fill the time spent waiting, and a quick node leaves none.
+  synchronized void coped(int calls, int inFlight, double millis) {
+    // More requests at once only fill the time on the wire, which the quickest recent answer shows.
+    // The typical answer would not do: on a busy machine, more requests make it slower.
+    distanceMillis = Math.min(millis, distanceMillis * DISTANCE_DRIFT);
     double useful =
-        Math.min(maxConcurrency, LOCAL_CONCURRENCY + typicalMillis / MILLIS_PER_EXTRA_REQUEST);
+        Math.min(maxConcurrency, LOCAL_CONCURRENCY + distanceMillis / MILLIS_PER_EXTRA_REQUEST);
     if (millis > SLOW_MILLIS) {
       batch = Math.max(1, Math.min(batch, calls / 2));
       concurrency = Math.max(1, concurrency - 1 / concurrency);

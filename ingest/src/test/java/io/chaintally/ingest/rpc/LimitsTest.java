@@ -22,10 +22,11 @@ class LimitsTest {
   }
 
   @Test
-  void aQuickNodeGetsNoMoreAtOnceThanIsOfUse() {
+  void aNearNodeGetsNoMoreAtOnceBecauseItIsBusy() {
     Limits limits = new Limits(true, Integer.MAX_VALUE);
 
-    saturate(limits, 100, 2);
+    saturate(limits, 1, 2);
+    saturate(limits, 100, 300);
 
     assertThat(limits.concurrency()).isEqualTo(4);
     assertThat(limits.batch()).isEqualTo(100);
@@ -74,7 +75,7 @@ class LimitsTest {
 
   private static void saturate(Limits limits, int requests, double millis) {
     for (int i = 0; i < requests; i++) {
-      limits.coped(limits.batch(), limits.concurrency(), millis, millis);
+      limits.coped(limits.batch(), limits.concurrency(), millis);
     }
   }
 }
