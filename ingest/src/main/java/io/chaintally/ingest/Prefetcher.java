@@ -146,12 +146,10 @@ final class Prefetcher implements AutoCloseable {
 
   /** How many requests the providers take at once. */
   private int concurrency() {
-    return source instanceof PooledSource pooled
-        ? pooled.providers().stream()
-            .filter(ProviderHealth::isServing)
-            .mapToInt(ProviderHealth::concurrency)
-            .sum()
-        : 0;
+    return source.providers().stream()
+        .filter(ProviderHealth::isServing)
+        .mapToInt(ProviderHealth::concurrency)
+        .sum();
   }
 
   private void awaitFirst(Head head) throws InterruptedException {

@@ -97,7 +97,7 @@ class PrefetcherTest {
     return new ChainSource.Head(height, "head", -1);
   }
 
-  private static final class Source implements ChainSource, PooledSource {
+  private static final class Source implements ChainSource {
     final Set<Long> broken = ConcurrentHashMap.newKeySet();
     final List<Long> fetched = new CopyOnWriteArrayList<>();
     int concurrency = 4;

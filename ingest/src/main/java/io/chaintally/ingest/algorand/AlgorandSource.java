@@ -6,7 +6,6 @@ import io.chaintally.avro.AlgorandRound;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.NodeException;
-import io.chaintally.ingest.PooledSource;
 import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.ProviderHealth;
@@ -17,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks with their state deltas, from an algod follower or from block servers. All are final. */
-public final class AlgorandSource implements ChainSource, PooledSource {
+public final class AlgorandSource implements ChainSource {
   private static final int SEED_STEP = 100;
 
   private final AlgorandSettings settings;

@@ -6,7 +6,6 @@ import com.google.common.collect.Streams;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.NodeException;
-import io.chaintally.ingest.PooledSource;
 import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
@@ -25,7 +24,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks with receipts, state diffs and token descriptions, from an EVM node. */
-public final class EvmSource implements ChainSource, PooledSource {
+public final class EvmSource implements ChainSource {
   /** Blocks this close to the head go before the backfill and the audits. */
   private static final int NEAR_HEAD = 8;
 
