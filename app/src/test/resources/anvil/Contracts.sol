@@ -175,3 +175,101 @@ contract Payer {
         new Mayfly{value: msg.value}(heir);
     }
 }
+
+/// Its balances all grow at once, with no log.
+contract Rebasing is ERC20("Test Stake", "STAKE") {
+    uint256 private factor = 1;
+
+    constructor() {
+        _mint(msg.sender, 1_000_000);
+    }
+
+    function rebase() external {
+        factor++;
+    }
+
+    function balanceOf(address holder) public view override returns (uint256) {
+        return super.balanceOf(holder) * factor;
+    }
+
+    function totalSupply() public view override returns (uint256) {
+        return super.totalSupply() * factor;
+    }
+}
+
+/// Logs the amount sent, and keeps a tenth of it.
+contract Toll {
+    uint256 public constant totalSupply = 1_000_000;
+    mapping(address => uint256) public balanceOf;
+
+    event Transfer(address indexed from, address indexed to, uint256 amount);
+
+    constructor() {
+        balanceOf[msg.sender] = totalSupply;
+        emit Transfer(address(0), msg.sender, totalSupply);
+    }
+
+    function transfer(address to, uint256 amount) external {
+        balanceOf[msg.sender] -= amount;
+        balanceOf[to] += amount - amount / 10;
+        balanceOf[address(this)] += amount / 10;
+        emit Transfer(msg.sender, to, amount);
+    }
+}
+
+/// Keeps what is sent to the zero address in its supply, which hides no holder.
+contract Hoarder is ERC20("Test Hoard", "HOARD") {
+    constructor() {
+        _mint(msg.sender, 1_000);
+        _burn(msg.sender, 300);
+    }
+
+    function totalSupply() public pure override returns (uint256) {
+        return 1_000;
+    }
+}
+
+/// Answers 5 for most holders, and misbehaves for the first four addresses.
+contract Awkward {
+    function balanceOf(address holder) external pure returns (uint256) {
+        if (holder == address(1)) {
+            while (true) {}
+        }
+        require(holder != address(2), "missing trie node");
+        if (holder == address(3)) {
+            assembly {
+                return(0, 4)
+            }
+        }
+        if (holder == address(4)) {
+            assembly {
+                mstore(0, 9)
+                return(0, 500000)
+            }
+        }
+        return 5;
+    }
+}
+
+/// Has the aggregate3 of Multicall3.
+contract Aggregator {
+    struct Request {
+        address target;
+        bool allowFailure;
+        bytes input;
+    }
+
+    struct Reply {
+        bool success;
+        bytes output;
+    }
+
+    function aggregate3(Request[] memory requests) external returns (Reply[] memory replies) {
+        replies = new Reply[](requests.length);
+        for (uint256 i = 0; i < requests.length; i++) {
+            (bool success, bytes memory output) = requests[i].target.call(requests[i].input);
+            require(success || requests[i].allowFailure);
+            replies[i] = Reply(success, output);
+        }
+    }
+}

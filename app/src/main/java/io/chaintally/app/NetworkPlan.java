@@ -12,6 +12,7 @@ import io.chaintally.ingest.algorand.AlgorandSource;
 import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
+import io.chaintally.ingest.evm.Suspects;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.sink.Retention;
 import java.util.Map;
@@ -45,13 +46,14 @@ public record NetworkPlan(
       IndexRange range,
       int shards,
       Retention retention) {
+    Suspects suspects = new Suspects();
     return new NetworkPlan(
         name,
         new StoredNetwork(EvmFormat.NAME, shards, null, Map.of()),
         retention,
         new Feed(
-            () -> new EvmSource(rpc, settings),
-            clickHouse -> Audits.evm(name, rpc, clickHouse),
+            () -> new EvmSource(rpc, settings, suspects),
+            clickHouse -> Audits.evm(name, rpc, suspects, clickHouse),
             range,
             new EvmNode(rpc)::balance));
   }

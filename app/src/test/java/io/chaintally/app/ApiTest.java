@@ -164,7 +164,7 @@ class ApiTest {
     assertThat(none.get("balance").asText()).isEqualTo("0");
     assertThat(spam.get("coverage").asText()).isEqualTo("unreliable");
     assertThat(spam.get("supply").isNull()).isTrue();
-    assertThat(indexer.ask("/tokens/" + older + "/holders").status()).isEqualTo(422);
+    assertThat(indexer.ask("/tokens/" + older + "/holders?at=0").status()).isEqualTo(422);
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.chaintally.simnode.evm.EvmNode;
 import io.chaintally.simnode.evm.Ledger;
 import io.chaintally.simnode.evm.NodeOptions;
 import io.chaintally.simnode.evm.Token;
+import io.chaintally.simnode.evm.TokenKind;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
@@ -84,7 +85,7 @@ class NodeBehaviourTest {
   }
 
   @Test
-  void fromMidChainOnlyYoungerTokensHaveBalances() throws Exception {
+  void fromMidChainOnlyYoungerTokensAreComplete() throws Exception {
     EvmChain chain = new EvmChain(ChainConfig.small(33));
     chain.mine(120);
     Ledger head = chain.head();
@@ -102,7 +103,9 @@ class NodeBehaviourTest {
           indexer.sql("SELECT token, coverage, supply FROM tokens WHERE token != 'native'")) {
         Token token = head.token(row.get(0)).orElseThrow();
         coverages.add(row.get(1));
-        if (token.creationHeight() < start) {
+        if (token.kind() == TokenKind.SPAM) {
+          assertThat(row).isEqualTo(Expected.row(row.get(0), "unreliable", null));
+        } else if (token.creationHeight() < start) {
           assertThat(row).isEqualTo(Expected.row(row.get(0), "partial", null));
         } else if (token.logsExplainBalances()) {
           assertThat(row).isEqualTo(Expected.row(row.get(0), "complete", head.supply(row.get(0))));
@@ -116,7 +119,7 @@ class NodeBehaviourTest {
           BigInteger after = chain.at(height).balance(row.get(1), row.get(2));
           BigInteger before = chain.at(height - 1).balance(row.get(1), row.get(2));
           assertThat(row.get(3)).isEqualTo(after.subtract(before).toString());
-          assertThat(row.get(4)).isIn(null, after.toString());
+          assertThat(row.get(4)).isEqualTo(after.toString());
         }
       }
       assertThat(indexer.ask("/tokens/native/holders?at=" + (start - 1)).status()).isEqualTo(422);

@@ -24,19 +24,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReorganisationTest {
-  private static final List<String> VIEWS =
-      List.of(
-          "blocks",
-          "transactions",
-          "logs",
-          "transfers",
-          "balance_changes",
-          "balances",
-          "address_balances",
-          "tokens",
-          "token_days",
-          "(SELECT indexed_height, addresses FROM status)");
-
   /** Short, so that old versions are purged and the topics trimmed while the test reads. */
   private static final Retention BRIEF =
       new Retention(Duration.ofSeconds(1), 1 << 30, Duration.ofSeconds(8));
@@ -62,9 +49,7 @@ class ReorganisationTest {
 
         assertThat(live.sql("SELECT count() > 20 FROM _reverts")).containsExactly(List.of("1"));
         new Expected(chain).assertViews(live);
-        for (String view : VIEWS) {
-          Expected.assertRows(live, "SELECT * FROM " + view, clean.sql("SELECT * FROM " + view));
-        }
+        live.tables().assertSameAs(clean.tables().dump());
       }
     }
   }

@@ -22,6 +22,7 @@ class SinkRecoveryTest {
       Indexer.Setup setup = Indexer.of(node.url()).genesis(chain.genesisJson());
       try (Indexer indexer = setup.start()) {
         indexer.awaitBlock(30, chain.head().hash());
+        indexer.awaitUntil(() -> indexer.pipeline().status().done());
         List<List<String>> before = indexer.sql("SELECT * FROM balances");
 
         indexer.sql("ALTER TABLE _commits ADD CONSTRAINT refuse CHECK height <= 30", User.SINK);

@@ -35,13 +35,31 @@ final class Balances {
   private static final String CURRENT =
       "SELECT token, CAST(balance, 'Nullable(UInt256)') AS value, 0 AS age FROM " + HOLDINGS;
 
-  private static final String PAST =
+  private static final String CHANGES =
       """
-      SELECT token, balance AS value, {height:Int64} - toInt64(height) AS age
-      FROM _changes_at(position = {position:UInt64})
-      WHERE token IN (SELECT token FROM %s) AND address = {address:String} AND height <= {height:Int64}
+      _changes_at(position = {position:UInt64})
+      WHERE token IN (SELECT token FROM %s) AND address = {address:String}
       """
           .formatted(HOLDINGS);
+
+  /**
+   * The changes up to the height, and as the oldest value what a partial token's first change
+   * started from. Not a coin's zero: some nodes show that for a new contract that held coins.
+   */
+  private static final String PAST =
+      """
+      SELECT token, balance AS value, {position:Int64} - toInt64(sequence) AS age
+      FROM %1$s AND height <= {height:Int64}
+      UNION ALL
+      SELECT token, if(first.2 < 0, first.1 + first.3, toUInt256(first.1 - first.3)) AS opening,
+          9223372036854775806
+      FROM (SELECT token, argMin((balance, delta_sign, delta_size), sequence) AS first
+            FROM %1$s GROUP BY token)
+      WHERE opening IS NOT NULL AND (opening != 0 OR token != 'native')
+          AND token IN (SELECT token FROM _tokens_at(position = {position:UInt64})
+                        WHERE token IN (SELECT token FROM %2$s) AND coverage = 'partial')
+      """
+          .formatted(CHANGES, HOLDINGS);
 
   /** The token that was asked for, or else the native coin, has a value even without a row. */
   private static final String LATEST =

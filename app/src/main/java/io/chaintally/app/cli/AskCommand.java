@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 
 /** A command that asks an index and prints the answer. */
 abstract class AskCommand implements Callable<Integer> {
-  private static final int PAGE = 1000;
+  static final int PAGE = 1000;
 
   @Option(
       names = "--data",
@@ -145,12 +145,17 @@ abstract class AskCommand implements Callable<Integer> {
     return ids.get(0);
   }
 
+  /** Null when an instance is asked by its URL. */
+  final @Nullable Path dataFolder() {
+    return api != null ? null : folder();
+  }
+
   private Path folder() {
     Path usual = Path.of(ServeCommand.DEFAULT_DATA);
     Path demo = Path.of(DemoCommand.DEFAULT_DATA);
     if (data == null && !DataFolder.holdsData(usual) && DataFolder.holdsData(demo)) {
       note("Asking the demo's simulated chain in " + demo + ".");
-      return demo;
+      data = demo;
     }
     return requireNonNullElse(data, usual);
   }

@@ -46,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       HoldersCommand.class,
       BalanceCommand.class,
       StakeCommand.class,
+      VerifyCommand.class,
       SqlCommand.class,
       DbCommand.class
     })

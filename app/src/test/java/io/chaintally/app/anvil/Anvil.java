@@ -75,6 +75,11 @@ final class Anvil implements AutoCloseable {
     return ask("eth_call", call, tag(height)).asText();
   }
 
+  /** Gives an address the code of a contract. */
+  void copyCode(String contract, String address) {
+    ask("anvil_setCode", address, ask("eth_getCode", contract, "latest").asText());
+  }
+
   /** Mines one block of these transactions, and returns its receipts. */
   @CanIgnoreReturnValue
   List<JsonNode> mine(Tx... transactions) {

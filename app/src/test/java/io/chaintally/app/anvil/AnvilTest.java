@@ -96,12 +96,17 @@ class AnvilTest {
 
   @ParameterizedTest
   @MethodSource("heights")
-  void withoutGenesisCoinsAreKnownFromTheFirstChange(long height) {
+  void withoutGenesisCoinsAreKnownOnceTheyHaveChanged(long height) {
     for (String address : scenario.addresses()) {
       JsonNode row = balances(withoutGenesis, address, "token=native&at=" + height).get(0);
+      boolean opensAboveZero =
+          hasChanged(address, node.height()) && node.coins(address, 0).signum() > 0;
       assertThat(row.path("balance").textValue())
           .as(address)
-          .isEqualTo(hasChanged(address, height) ? node.coins(address, height).toString() : null);
+          .isEqualTo(
+              hasChanged(address, height) || opensAboveZero
+                  ? node.coins(address, height).toString()
+                  : null);
     }
     Map<String, BigInteger> held = holders(address -> node.coins(address, height));
     Map<String, BigInteger> known = Maps.filterKeys(held, address -> hasChanged(address, height));

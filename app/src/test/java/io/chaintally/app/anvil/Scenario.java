@@ -14,9 +14,9 @@ import org.web3j.crypto.Hash;
 
 /** The contracts on the node, and what their users do, block by block. */
 final class Scenario {
-  private static final String ALICE = address("a1");
-  private static final String BOB = address("b2");
-  private static final String CAROL = address("c3");
+  static final String ALICE = address("a1");
+  static final String BOB = address("b2");
+  static final String CAROL = address("c3");
   private static final String DAVE = address("d4");
   private static final String HEIR = address("e5");
   private static final String NEVER_PAID = address("f6");
@@ -25,7 +25,7 @@ final class Scenario {
 
   private static final long MILLI = 1_000_000_000_000_000L;
   private static final BigInteger LAST_ID = BigInteger.TWO.pow(256).subtract(BigInteger.ONE);
-  private static final String TRANSFER = "transfer(address,uint256)";
+  static final String TRANSFER = "transfer(address,uint256)";
   private static final String MINT = "mint(address,uint256)";
   private static final String TRANSFER_FROM = "transferFrom(address,address,uint256)";
 
@@ -52,8 +52,13 @@ final class Scenario {
 
   Scenario(Anvil node) throws IOException, InterruptedException {
     this.node = node;
+    code = compile();
+  }
+
+  /** The creation code of each contract, by name. */
+  static JsonNode compile() throws IOException, InterruptedException {
     String source = Packages.ROOT.resolve("app/src/test/resources/anvil/Contracts.sol").toString();
-    code = new ObjectMapper().readTree(Packages.node("compile.js", source));
+    return new ObjectMapper().readTree(Packages.node("compile.js", source));
   }
 
   /** Every address that ever holds anything, and one that nearly did. */
@@ -169,7 +174,7 @@ final class Scenario {
   }
 
   /** The hash of the creator and its nonce in RLP, for nonces below 128. */
-  private static String created(String creator, int nonce) {
+  static String created(String creator, int nonce) {
     String encoded = "0xd694%s%02x".formatted(creator.substring(2), nonce == 0 ? 0x80 : nonce);
     return "0x" + Hash.sha3(encoded).substring(26);
   }

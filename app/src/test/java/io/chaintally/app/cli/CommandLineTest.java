@@ -57,6 +57,8 @@ class CommandLineTest {
         assertThat(DataFolder.endpoints(data).orElseThrow().clickhouse().password())
             .isEqualTo(password);
         assertAnswers(chain, data);
+        assertThat(Chaintally.run("verify", "native", "--all", "--data", data).err())
+            .contains("No difference from the node at block 450");
         Outcome stopped = resumed.stop();
         assertThat(stopped.status()).isZero();
         assertThat(stopped.out() + stopped.err()).doesNotContain(password);

@@ -4,6 +4,7 @@ import io.chaintally.chains.Labels;
 import io.chaintally.chains.evm.Hex;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
+import io.chaintally.schemas.Amounts;
 import io.chaintally.schemas.Buffers;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -12,22 +13,25 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.web3j.abi.FunctionEncoder;
 import org.web3j.abi.FunctionReturnDecoder;
-import org.web3j.abi.TypeReference;
 import org.web3j.abi.datatypes.Function;
-import org.web3j.abi.datatypes.generated.Uint256;
 
 /** Calls of a token's view functions. An answer that cannot be read is unknown, never a default. */
 final class ContractCalls {
   /** Ample for a getter, and it ends a contract that loops. */
-  private static final String GAS = EvmNode.quantity(1_000_000);
+  static final long GAS = 1_000_000;
 
-  private static final int WORD = 32;
+  static final int WORD = 32;
 
   private ContractCalls() {}
 
   static Call view(String contract, String function, Object block) {
     String data = FunctionEncoder.encode(new Function(function, List.of(), List.of()));
-    return Call.of("eth_call", Map.of("to", contract, "data", data, "gas", GAS), block);
+    return call(contract, data, GAS, block);
+  }
+
+  static Call call(String contract, String data, long gas, Object block) {
+    return Call.of(
+        "eth_call", Map.of("to", contract, "data", data, "gas", EvmNode.quantity(gas)), block);
   }
 
   /** A string, or the bytes32 that early tokens return instead. */
@@ -47,13 +51,9 @@ final class ContractCalls {
   }
 
   static @Nullable BigInteger number(@Nullable ByteBuffer answer) {
-    if (answer == null || answer.remaining() < WORD) {
-      return null;
-    }
-    return ((Uint256)
-            FunctionReturnDecoder.decodeIndexedValue(
-                Hex.of(answer, 0, WORD), TypeReference.create(Uint256.class)))
-        .getValue();
+    return answer == null || answer.remaining() < WORD
+        ? null
+        : Amounts.unsigned(answer.slice(answer.position(), WORD));
   }
 
   static @Nullable Integer decimals(@Nullable ByteBuffer answer) {

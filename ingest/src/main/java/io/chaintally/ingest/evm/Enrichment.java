@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
 final class Enrichment {
   private final @Nullable NativeBalances nativeBalances;
   private final Contracts contracts;
+  private final BlockReadings readings;
 
   Enrichment(
       EvmNode node,
       EvmIdentity identity,
       long chainId,
       long startHeight,
-      @Nullable Genesis genesis) {
+      @Nullable Genesis genesis,
+      Suspects suspects) {
     RpcClient rpc = node.rpc();
     WrapperProbe wrappers =
         new WrapperProbe(
@@ -24,6 +26,7 @@ final class Enrichment {
     nativeBalances =
         identity.hasDiffs() ? new NativeBalances(rpc, identity.fromGenesis(), genesis) : null;
     contracts = new Contracts(rpc, wrappers, startHeight, genesis);
+    readings = new BlockReadings(node, suspects);
   }
 
   /** The blocks must have their receipts. */
@@ -32,9 +35,12 @@ final class Enrichment {
       nativeBalances.addTo(blocks);
     }
     contracts.addTo(blocks);
+    // Last, because later blocks rely on what it has read, so the fetch must not fail after it.
+    readings.addTo(blocks);
   }
 
   void forgetAbove(long height) {
     contracts.forgetAbove(height);
+    readings.forgetAbove(height);
   }
 }

@@ -33,13 +33,20 @@ public final class EvmSource implements ChainSource {
   private final EvmSettings settings;
   private final @Nullable Genesis genesis;
   private final Heads heads;
+  private final Suspects suspects;
   private volatile long chainId;
   private volatile long headHeight;
   private volatile @Nullable Enrichment enrichment;
 
-  /** Fails at once on a bad genesis file, and throws {@link NodeException} if no node answers. */
+  /** For use without an auditor. */
   public EvmSource(RpcClient rpc, EvmSettings settings) {
+    this(rpc, settings, new Suspects());
+  }
+
+  /** Fails at once on a bad genesis file, and throws {@link NodeException} if no node answers. */
+  public EvmSource(RpcClient rpc, EvmSettings settings, Suspects suspects) {
     this.rpc = rpc;
+    this.suspects = suspects;
     this.settings = settings;
     genesis = settings.genesis() == null ? null : Genesis.read(settings.genesis());
     node = new EvmNode(rpc);
@@ -68,7 +75,7 @@ public final class EvmSource implements ChainSource {
     }
     EvmIdentity identity =
         EvmIdentity.establish(node, chain, startHeight, genesis, settings.wrappedCoins(), stored);
-    enrichment = new Enrichment(node, identity, chainId, startHeight, genesis);
+    enrichment = new Enrichment(node, identity, chainId, startHeight, genesis, suspects);
     return identity.settings();
   }
 

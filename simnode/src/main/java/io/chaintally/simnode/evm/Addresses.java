@@ -15,6 +15,12 @@ public final class Addresses {
   /** Emits malformed logs, and nothing else. */
   public static final String JUNK = "0xbad106e4c29f7a5d83b1e60c4f92d7a8153ce6b9";
 
+  /** Gets the fees of tokens that take one. */
+  public static final String FEE_COLLECTOR = "0xfee5c0b7a94d3e1862f05c7d9b3a48e61f2d70c4";
+
+  /** Where Multicall3 is on most real chains. */
+  public static final String MULTICALL = "0xca11bde05977b3631167028862be2a173976ca11";
+
   static final String FACTORY = "0xfac7028d5e1b94c6a37f0d82e5b41c9763a8df20";
   static final String ROUTER = "0x7b3e91d4a6c0f52883e7d1b9c4a05f6e2d8c3a17";
   static final String SELF_DESTRUCTING = "0x5e1fd83a7c4b9026e5d1f7a38b6c04d92e7f1a65";

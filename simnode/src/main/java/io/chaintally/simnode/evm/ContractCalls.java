@@ -23,6 +23,9 @@ final class ContractCalls {
     if (ledger.read(Slot.hasCode(contract)).signum() == 0) {
       return "0x";
     }
+    if (contract.equals(Addresses.MULTICALL)) {
+      return Multicall.answer(ledger, input);
+    }
     Token token = ledger.token(contract).orElseThrow(ContractCalls::reverted);
     boolean hasItems = token.standard() == Token.Standard.ERC1155;
     String result =
@@ -74,7 +77,7 @@ final class ContractCalls {
     return input.substring(start, start + 64);
   }
 
-  private static RpcError reverted() {
+  static RpcError reverted() {
     return RpcError.server("execution reverted");
   }
 }

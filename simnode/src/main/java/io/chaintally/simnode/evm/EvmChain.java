@@ -2,9 +2,12 @@ package io.chaintally.simnode.evm;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.math.BigInteger;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -35,6 +38,27 @@ public final class EvmChain {
     for (int i = 0; i < blocks; i++) {
       history.append(miner.mineOn(history.head()));
     }
+  }
+
+  /** Mines a block without a log, after which every balance of a rebasing token is 1/64 larger. */
+  public synchronized void mineRebase() {
+    var balances = head().balances();
+    List<Token> rebasing = head().tokens(TokenKind.REBASING);
+    mineSilently(
+        world -> {
+          for (Token token : rebasing) {
+            balances
+                .getOrDefault(token.address(), Map.of())
+                .forEach(
+                    (holder, held) ->
+                        world.move(token.address(), Addresses.ZERO, holder, held.shiftRight(6)));
+          }
+        });
+  }
+
+  /** Mines a block that mints a token or the coin, which no log and no state diff tells of. */
+  public synchronized void mineSilentMint(String token, String holder, BigInteger amount) {
+    mineSilently(world -> world.move(token, Addresses.ZERO, holder, amount));
   }
 
   /** Orphans the newest {@code depth} blocks and mines others in their place. */
@@ -83,6 +107,10 @@ public final class EvmChain {
 
   synchronized <T> T query(Function<History, T> question) {
     return question.apply(history);
+  }
+
+  private void mineSilently(Consumer<World> change) {
+    history.append(miner.mineSilently(history.head(), change));
   }
 
   private Ledger ledger(Optional<Block> block, Object name) {

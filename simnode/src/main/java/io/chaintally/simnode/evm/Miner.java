@@ -7,6 +7,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.web3j.crypto.Hash;
 
@@ -38,12 +40,25 @@ final class Miner {
   }
 
   Block mineOn(Block parent) {
+    return mineOn(parent, this::transactionCount);
+  }
+
+  /** A block without transactions, in which the state changes all the same. */
+  Block mineSilently(Block parent, Consumer<World> change) {
+    change.accept(world);
+    return mineOn(parent, () -> 0);
+  }
+
+  private Block mineOn(Block parent, IntSupplier transactionCount) {
     long height = parent.height() + 1;
+    if (height == config.multicallHeight()) {
+      world.install(Addresses.MULTICALL);
+    }
     String miner = dice.pickSkewed(Lists.reverse(world.funded()).subList(0, MINERS));
     long baseFee = dice.between(400_000_000, 2_000_000_000);
     var tokens = parent.tokens();
     List<Transaction> transactions = new ArrayList<>();
-    for (int left = transactionCount(); left > 0; left--) {
+    for (int left = transactionCount.getAsInt(); left > 0; left--) {
       Draft draft = new Draft(world, height);
       if (launches.isDue(tokens)) {
         tokens = launches.launch(draft, tokens, height);

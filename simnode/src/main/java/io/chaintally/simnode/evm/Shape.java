@@ -1,6 +1,7 @@
 package io.chaintally.simnode.evm;
 
 import com.google.common.collect.ImmutableMultiset;
+import java.util.EnumSet;
 
 /**
  * What a chain's blocks are like.
@@ -28,7 +29,9 @@ public record Shape(
   static Shape small() {
     var activities = ImmutableMultiset.<Activity>builder().add(Activity.values());
     activities.addCopies(Activity.TOKEN_CALL, 7).addCopies(Activity.SWAP, 3);
-    var tokenUse = ImmutableMultiset.<TokenKind>builder().add(TokenKind.values());
+    var tokenUse =
+        ImmutableMultiset.<TokenKind>builder()
+            .addAll(EnumSet.range(TokenKind.ERC20, TokenKind.HOSTILE_NAME));
     tokenUse.addCopies(TokenKind.ERC20, 6).add(TokenKind.ERC721, TokenKind.ERC1155);
     tokenUse.addCopies(TokenKind.WRAPPER, 2);
     return new Shape(10, 0.1, 2, 40, 24, 80, 0.03, activities.build(), tokenUse.build(), true);
@@ -53,6 +56,22 @@ public record Shape(
             .add(TokenKind.ERC721)
             .build();
     return new Shape(223, 0, 16, 200_000, 20_000, 2_000, 0.01, everyday(), tokenUse, false);
+  }
+
+  Shape withTokens(TokenKind... kinds) {
+    var more =
+        ImmutableMultiset.<TokenKind>builder().addAll(tokenUse).add(kinds).add(kinds).build();
+    return new Shape(
+        transactions,
+        emptyBlocks,
+        withdrawals,
+        accounts,
+        fundedAccounts,
+        maxTokens,
+        launches,
+        activities,
+        more,
+        irregularTime);
   }
 
   private static ImmutableMultiset<Activity> everyday() {

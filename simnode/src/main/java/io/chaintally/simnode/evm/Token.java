@@ -1,6 +1,7 @@
 package io.chaintally.simnode.evm;
 
 import java.math.BigInteger;
+import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
 /** A token contract. A name, symbol or decimals that is null reverts when called. */
@@ -27,14 +28,24 @@ public record Token(
     return switch (kind) {
       case ERC721 -> Standard.ERC721;
       case ERC1155 -> Standard.ERC1155;
-      case ERC20, WRAPPER, GENESIS, SPAM, BYTES32_SYMBOL, NO_METADATA, HOSTILE_NAME ->
+      case ERC20,
+          WRAPPER,
+          GENESIS,
+          SPAM,
+          BYTES32_SYMBOL,
+          NO_METADATA,
+          HOSTILE_NAME,
+          REBASING,
+          FEE_ON_TRANSFER ->
           Standard.ERC20;
     };
   }
 
   /** Whether summing its logs from the genesis block on gives its balances. */
   public boolean logsExplainBalances() {
-    return kind != TokenKind.GENESIS && kind != TokenKind.SPAM;
+    return !EnumSet.of(
+            TokenKind.GENESIS, TokenKind.SPAM, TokenKind.REBASING, TokenKind.FEE_ON_TRANSFER)
+        .contains(kind);
   }
 
   /** The token id of one item of an ERC-1155 contract. */

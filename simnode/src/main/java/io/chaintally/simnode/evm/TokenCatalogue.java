@@ -68,6 +68,8 @@ final class TokenCatalogue {
       case SPAM -> new Label("Claim your reward now", "CLAIM", 18);
       case BYTES32_SYMBOL -> new Label("Oldtimer", "OLD", 18);
       case NO_METADATA -> new Label(null, null, null);
+      case REBASING -> new Label("Staked Ether", "STETH", 18);
+      case FEE_ON_TRANSFER -> new Label("Toll Road", "TOLL", 9);
       case HOSTILE_NAME -> new Label("=SUM(1,2)\0\u001b[31m\r\n\t\"<b>Trick", "=T\7RK", 0);
     };
   }

@@ -15,5 +15,9 @@ public enum TokenKind {
   /** Its name, symbol and decimals revert. */
   NO_METADATA,
   /** Its name starts like a spreadsheet formula and has control characters. */
-  HOSTILE_NAME
+  HOSTILE_NAME,
+  /** An ordinary ERC-20 until {@link EvmChain#mineRebase} raises its balances without a log. */
+  REBASING,
+  /** Logs the amount sent, and gives a part of it to a collector without a log. */
+  FEE_ON_TRANSFER
 }

@@ -23,7 +23,8 @@ final class TokenMoves {
 
   void move(Draft draft, Token token) {
     switch (token.kind()) {
-      case ERC20, GENESIS, BYTES32_SYMBOL, NO_METADATA, HOSTILE_NAME -> moveErc20(draft, token);
+      case ERC20, GENESIS, BYTES32_SYMBOL, NO_METADATA, HOSTILE_NAME, REBASING, FEE_ON_TRANSFER ->
+          moveErc20(draft, token);
       case WRAPPER -> moveWrapper(draft, token);
       case SPAM -> spam(draft, token);
       case ERC721 -> collectibles.moveErc721(draft, token);
@@ -40,7 +41,11 @@ final class TokenMoves {
     } else {
       String from = holder.get();
       String to = dice.chance(0.02) ? Addresses.ZERO : recipient(token, from);
-      transfer(draft, token, from, to, amountFrom(token, from));
+      BigInteger amount = amountFrom(token, from);
+      transfer(draft, token, from, to, amount);
+      if (token.kind() == TokenKind.FEE_ON_TRANSFER && !to.equals(Addresses.ZERO)) {
+        world.move(token.address(), to, Addresses.FEE_COLLECTOR, amount.shiftRight(5));
+      }
     }
   }
 

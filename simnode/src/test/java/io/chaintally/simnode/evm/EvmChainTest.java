@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -62,7 +63,9 @@ class EvmChainTest {
     EvmChain chain = new EvmChain(ChainConfig.small(2));
     chain.mine(8);
 
-    assertThat(chain.head().tokens()).extracting(Token::kind).contains(TokenKind.values());
+    assertThat(chain.head().tokens())
+        .extracting(Token::kind)
+        .containsAll(EnumSet.range(TokenKind.ERC20, TokenKind.HOSTILE_NAME));
   }
 
   @Test

@@ -17,6 +17,7 @@ import io.chaintally.avro.Log;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.Transaction;
 import io.chaintally.chains.ChainFormat;
+import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.EvmNetwork;
 import io.chaintally.chains.evm.Hex;
 import io.chaintally.chains.evm.TokenMoves;
@@ -49,7 +50,8 @@ public final class EvmDecoder implements BlockDecoder {
     block.setGasUsed(Long.toString(evm.getGasUsed()));
     block.setGasLimit(text(evm.getGasLimit()));
     block.setBaseFee(text(evm.getBaseFeePerGas()));
-    EvmTokens tokens = new EvmTokens(evm, memory, into);
+    EvmReadings readings = new EvmReadings(evm);
+    EvmTokens tokens = new EvmTokens(evm, readings, memory, into);
     for (EvmTransaction source : evm.getTransactions()) {
       Transaction transaction = transaction(source);
       into.add(transaction);
@@ -60,10 +62,10 @@ public final class EvmDecoder implements BlockDecoder {
       block.setMalformedLogs(block.getMalformedLogs() + moves.malformed());
       moves.moves().forEach(move -> tokens.apply(move, transaction.getHash()));
     }
-    applyNative(evm, into);
+    applyNative(evm, readings, into);
   }
 
-  private static void applyNative(EvmBlock evm, DecodedBlock into) {
+  private static void applyNative(EvmBlock evm, EvmReadings readings, DecodedBlock into) {
     EvmNetwork network = EvmNetwork.of(evm.getChainId());
     EvmNativeBalances balances = evm.getNativeBalances();
     TokenActivity coin = into.token(ChainFormat.NATIVE, () -> describeCoin(network, balances));
@@ -73,9 +75,9 @@ public final class EvmDecoder implements BlockDecoder {
     balances.getTraced().forEach(balance -> set(coin, balance));
     if (network.withdrawalsPayCoin()) {
       for (EvmWithdrawal withdrawal : evm.getWithdrawals()) {
-        coin.add(
-            Hex.of(withdrawal.getAddress()),
-            Amounts.unsigned(withdrawal.getAmount()).multiply(GWEI));
+        String address = Hex.of(withdrawal.getAddress());
+        coin.add(address, Amounts.unsigned(withdrawal.getAmount()).multiply(GWEI));
+        readings.apply(EvmAsset.COIN, address, coin);
       }
     }
     balances.getReadings().forEach(balance -> set(coin, balance));

@@ -10,7 +10,10 @@ import io.chaintally.avro.EvmBlock;
 import io.chaintally.avro.EvmContract;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.Transfer;
+import io.chaintally.chains.evm.EvmAsset;
+import io.chaintally.chains.evm.EvmAsset.Standard;
 import io.chaintally.chains.evm.Hex;
+import io.chaintally.chains.evm.LogShape;
 import io.chaintally.chains.evm.TokenMove;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.DecodedBlock;
@@ -18,14 +21,14 @@ import io.chaintally.topology.TokenActivity;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Turns one block's token moves into transfers and updates, and names the token of each. */
 final class EvmTokens {
-  private static final String ERC20 = "erc20";
-  private static final String ERC721 = "erc721";
-  private static final String ERC1155 = "erc1155";
-  private static final String CRYPTOKITTIES = "0x06012c8cf97bead5deae237070f9587f8e7a266d";
+  private static final String UNMOVED_HOLDERS =
+      " Holders who have not moved it since the start are not known.";
+  private static final String STATE_MISSING =
+      " The node had no state old enough for opening balances, so a holder's balance is known only"
+          + " from the block at which it could be read.";
 
   // Keys in the decoder's memory, each followed by a contract's address.
   private static final String CREATED = "c";
@@ -34,14 +37,16 @@ final class EvmTokens {
 
   private final BlockDecoder.Memory memory;
   private final DecodedBlock block;
-  private final long chainId;
+  private final EvmBlock evm;
+  private final EvmReadings readings;
   private final Map<String, EvmContract> contracts = new HashMap<>();
   private final Map<String, String> pinned = new HashMap<>();
 
-  EvmTokens(EvmBlock evm, BlockDecoder.Memory memory, DecodedBlock block) {
+  EvmTokens(EvmBlock evm, EvmReadings readings, BlockDecoder.Memory memory, DecodedBlock block) {
     this.memory = memory;
     this.block = block;
-    chainId = evm.getChainId();
+    this.evm = evm;
+    this.readings = readings;
     evm.getContracts().forEach(contract -> contracts.put(Hex.of(contract.getAddress()), contract));
   }
 
@@ -52,14 +57,22 @@ final class EvmTokens {
 
   void apply(TokenMove move, String txHash) {
     EvmContract contract = requireNonNull(contracts.get(move.contract()));
-    String standard = standardOf(move, contract);
-    if (standard == null) {
+    EvmAsset asset =
+        EvmAsset.movedBy(
+            move,
+            evm.getChainId(),
+            move.shape().isWrap() && wrapsCoin(move.contract(), contract),
+            contract.getDecimals());
+    if (asset == null) {
+      if (move.shape() == LogShape.UNINDEXED) {
+        block.block().setMalformedLogs(block.block().getMalformedLogs() + 1);
+      }
       return;
     }
-    boolean isItem = standard.equals(ERC721);
+    boolean isItem = asset.standard() == Standard.ERC721;
     BigInteger amount = isItem ? BigInteger.ONE : move.amount();
-    String id = tokenId(move, standard);
-    TokenActivity token = block.token(id, () -> describe(id, standard, move.contract(), contract));
+    String id = tokenId(asset);
+    TokenActivity token = block.token(id, () -> describe(id, asset, contract));
     Transfer transfer = block.transfer(token, txHash, move.from(), move.to(), amount);
     transfer.setLogIndex(move.log().getLogIndex());
     if (isItem) {
@@ -71,64 +84,45 @@ final class EvmTokens {
     if (!move.to().equals(ZERO_ADDRESS)) {
       token.add(move.to(), amount);
     }
+    if (EvmAsset.isReadable(id, contract.getDecimals())) {
+      readings.apply(asset, move.from(), token);
+      readings.apply(asset, move.to(), token);
+    }
   }
 
-  /** Null if the log moves no token after all. */
-  private @Nullable String standardOf(TokenMove move, EvmContract contract) {
-    return switch (move.shape()) {
-      case ERC20 -> ERC20;
-      case ERC721 -> ERC721;
-      case ERC1155_SINGLE, ERC1155_BATCH -> ERC1155;
-      case DEPOSIT, WITHDRAWAL -> {
-        String wraps = pin(WRAPS_COIN + move.contract(), Boolean.toString(contract.getWrapsCoin()));
-        yield Boolean.parseBoolean(wraps) ? ERC20 : null;
-      }
-      case UNINDEXED -> unindexedStandard(move.contract(), contract.getDecimals());
-      case MALFORMED, OTHER -> null;
-    };
-  }
-
-  /** Such a log's last word is an amount only if the token has fractions. */
-  private @Nullable String unindexedStandard(String contract, @Nullable Integer decimals) {
-    if (chainId == 1 && contract.equals(CRYPTOKITTIES)) {
-      return ERC721;
-    }
-    if (decimals != null && decimals > 0) {
-      return ERC20;
-    }
-    block.block().setMalformedLogs(block.block().getMalformedLogs() + 1);
-    return null;
+  private boolean wrapsCoin(String address, EvmContract contract) {
+    return Boolean.parseBoolean(
+        pin(WRAPS_COIN + address, Boolean.toString(contract.getWrapsCoin())));
   }
 
   /** The bare address goes to the first of ERC-20 and ERC-721 that a contract emits. */
-  private String tokenId(TokenMove move, String standard) {
-    if (standard.equals(ERC1155)) {
-      return move.contract() + ":" + move.id();
-    }
-    return pin(FIRST_STANDARD + move.contract(), standard).equals(standard)
-        ? move.contract()
-        : move.contract() + ":" + standard;
+  private String tokenId(EvmAsset asset) {
+    String standard = asset.standard().label();
+    return asset.item() == null && pin(FIRST_STANDARD + asset.contract(), standard).equals(standard)
+        ? asset.contract()
+        : asset.fullId();
   }
 
-  private Token describe(String id, String standard, String address, EvmContract contract) {
+  private Token describe(String id, EvmAsset asset, EvmContract contract) {
     Token token = new Token();
     token.setId(id);
-    token.setStandard(standard);
-    token.setContract(address);
+    token.setStandard(asset.standard().label());
+    token.setContract(asset.contract());
     token.setName(contract.getName());
     token.setSymbol(contract.getSymbol());
-    token.setDecimals(standard.equals(ERC721) ? null : contract.getDecimals());
+    token.setDecimals(asset.standard() == Standard.ERC721 ? null : contract.getDecimals());
     token.setHasBalances(true);
     token.setHasTransfers(true);
     Boolean created = contract.getCreatedSinceStart();
-    if (created != null ? created : memory.get(CREATED + address) != null) {
+    if (created != null ? created : memory.get(CREATED + asset.contract()) != null) {
       token.setCoverage(Coverage.complete);
     } else {
       token.setCoverage(Coverage.partial);
-      token.setCoverageReason(
+      String age =
           created == null
               ? "The node cannot show that its contract was created after the start height."
-              : "Its contract is older than the start height, or was deployed in genesis.");
+              : "Its contract is older than the start height, or was deployed in genesis.";
+      token.setCoverageReason(age + (evm.getStateMissing() ? STATE_MISSING : UNMOVED_HOLDERS));
     }
     return token;
   }
