@@ -172,8 +172,9 @@ class ConfluentConsumerTest {
     assertThat(rows)
         .filteredOn(row -> row.get(0).equals(older))
         .as("balances of a token that is older than its logs")
-        .map(row -> row.get(2))
-        .containsOnly("");
+        .isNotEmpty()
+        .allSatisfy(
+            row -> assertThat(row.get(2)).isEqualTo(ledger.balance(older, row.get(1)).toString()));
   }
 
   private static String decimals(Ledger ledger, String id) {

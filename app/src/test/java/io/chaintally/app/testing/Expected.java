@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** What the views must hold for a simulated chain, worked out from that chain's own ledger. */
 public record Expected(EvmChain chain) {
-  /** The spam token has no balances to compare, and the one from genesis has unknown ones. */
+  /** Other tokens list only some of their holders, or are corrected when an audit gets to them. */
   public static boolean isExplained(Ledger ledger, String token) {
     return token.equals(Token.NATIVE) || ledger.token(token).orElseThrow().logsExplainBalances();
   }
