@@ -14,7 +14,7 @@ import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.security.scram.ScramLoginModule;
 
 /** Where the embedded broker listens, and whom it lets in. */
-sealed interface KafkaAccess {
+interface KafkaAccess {
   String PROTOCOL = SecurityProtocol.SASL_PLAINTEXT.name;
   ScramMechanism MECHANISM = ScramMechanism.SCRAM_SHA_256;
 

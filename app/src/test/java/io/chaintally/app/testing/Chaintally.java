@@ -2,6 +2,7 @@ package io.chaintally.app.testing;
 
 import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import io.chaintally.app.cli.Main;
@@ -12,7 +13,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** Chaintally as a process of its own, as a user runs it. */
 public final class Chaintally implements AutoCloseable {
@@ -27,10 +30,7 @@ public final class Chaintally implements AutoCloseable {
 
   /** Lists among the arguments are spread. */
   public Chaintally(Map<String, String> variables, Object... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx1g", "-cp"));
-    command.addAll(List.of(System.getProperty("java.class.path"), Main.class.getName()));
+    List<String> command = new ArrayList<>(java(Main.class));
     for (Object argument : arguments) {
       (argument instanceof List<?> list ? list : List.of(argument))
           .forEach(each -> command.add(each.toString()));
@@ -39,6 +39,20 @@ public final class Chaintally implements AutoCloseable {
         new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
     builder.environment().putAll(variables);
     process = builder.start();
+    // Nobody answers a question.
+    process.getOutputStream().close();
+  }
+
+  /** The command that runs a class of this build. */
+  public static List<String> java(Class<?> main) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-Xmx1g",
+        "-cp",
+        System.getProperty("java.class.path"),
+        main.getName());
   }
 
   public static Chaintally start(Object... arguments) throws IOException {
@@ -61,6 +75,26 @@ public final class Chaintally implements AutoCloseable {
               checkState(alive || output.contains(text), "It ended with: %s", output);
               return output.contains(text);
             });
+  }
+
+  /** Waits for a pattern on standard error, and returns its first group. */
+  public String awaitMatch(String regex) {
+    Pattern pattern = Pattern.compile(regex);
+    return await()
+        .atMost(Duration.ofMinutes(2))
+        .failFast(this::assertRunning)
+        .until(
+            () -> pattern.matcher(Files.readString(err)).results().findFirst(), Optional::isPresent)
+        .orElseThrow()
+        .group(1);
+  }
+
+  public void assertRunning() {
+    assertThat(process.isAlive()).as(() -> "It ended with: " + contentOf(err.toFile())).isTrue();
+  }
+
+  public void signal(String name) throws IOException, InterruptedException {
+    Program.run(Path.of("."), "sh", "-c", "kill -%s %d".formatted(name, process.pid()));
   }
 
   /** As a service manager stops it. A test's own process may have Ctrl-C's signal turned off. */
