@@ -1,7 +1,5 @@
 package io.chaintally.app;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import com.clickhouse.client.api.Client;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,6 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** The networks in one ClickHouse. Reading one refuses it if a newer program wrote it. */
 public record Catalog(Client clickHouse) {
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** Another process has to act first. */
+  static final class NotReady extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    NotReady(String reason) {
+      super(reason, null, false, false);
+    }
+  }
 
   public Map<String, StoredNetwork> all() {
     Map<String, StoredNetwork> networks = new TreeMap<>();
@@ -32,15 +39,16 @@ public record Catalog(Client clickHouse) {
   /** For a stage that follows ingest. It fails, to be called again, until the network is ready. */
   public StoredNetwork ready(String name) {
     StoredNetwork network = find(name);
-    checkState(network != null, "The network %s is not set up yet: start its ingest", name);
-    checkState(
-        Migrations.areApplied(clickHouse, name, network.stake() != null),
-        "The tables of %s are of an older version: start its ingest, or run `chaintally db migrate`",
-        name);
-    checkState(
-        new Store(clickHouse, name).epoch().step() == Epoch.Step.DONE,
-        "A rewind or a restore of %s is under way",
-        name);
+    if (network == null) {
+      throw new NotReady("it is not set up yet, which its ingest does");
+    }
+    if (!Migrations.areApplied(clickHouse, name, network.stake() != null)) {
+      throw new NotReady(
+          "its tables are of an older version, which its ingest or `chaintally db migrate` mends");
+    }
+    if (new Store(clickHouse, name).epoch().step() != Epoch.Step.DONE) {
+      throw new NotReady("a rewind or a restore of it is under way");
+    }
     return network;
   }
 

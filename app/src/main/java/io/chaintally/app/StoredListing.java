@@ -9,6 +9,7 @@ import com.clickhouse.client.api.query.QuerySettings;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.chaintally.avro.Coverage;
+import io.chaintally.avro.Token;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.evm.audit.Listing;
 import java.math.BigInteger;

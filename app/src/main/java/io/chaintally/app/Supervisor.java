@@ -105,7 +105,7 @@ final class Supervisor<S extends LoopService> extends LoopService {
         if (failure != null) {
           throw failure;
         }
-        if (failuresInARow++ == 0) {
+        if (failuresInARow++ == 0 && !(e instanceof Catalog.NotReady)) {
           FULL_LOG.warn("{} starts again after an error", name, e);
         }
         setProblem("%s is paused: %s. Trying again.".formatted(name, Trouble.describe(e)));

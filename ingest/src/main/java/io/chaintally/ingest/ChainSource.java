@@ -31,6 +31,9 @@ public interface ChainSource extends AutoCloseable {
 
   String family();
 
+  /** Leaves out the nodes of another chain than the stored one. The settings are empty at first. */
+  default void adopt(Map<String, String> stored) {}
+
   /**
    * Where a network that has no blocks yet starts.
    *

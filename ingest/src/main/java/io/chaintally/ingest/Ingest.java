@@ -64,11 +64,12 @@ public final class Ingest extends LoopService {
     ChainSource source = job.source();
     // A process that cannot run must not stop the one that does, so it is checked first.
     IngestState before = storedState(job.topics());
+    Map<String, String> earlier = before == null ? Map.of() : before.getSettings();
+    source.adopt(earlier);
     long start =
         job.range().startHeight(source, before == null ? null : before.getLast().getStartHeight());
     long end = job.range().endHeight(source, start);
-    Map<String, String> settings =
-        source.open(before == null ? Map.of() : before.getSettings(), start);
+    Map<String, String> settings = source.open(earlier, start);
     IngestJournal journal = IngestJournal.open(job.topics(), job.writer());
     try {
       IngestState stored = journal.state();
@@ -128,7 +129,6 @@ public final class Ingest extends LoopService {
         }
         failures = 0;
       } catch (NodeException e) {
-        discardPrefetched();
         // A first failure is routine at the head, where a block can be replaced while it is read.
         if (++failures > 1 && isRunning()) {
           setProblem("Block %d is waiting: %s. Trying again.".formatted(top() + 1, e.getMessage()));
@@ -164,14 +164,20 @@ public final class Ingest extends LoopService {
         if (publisher.apply(blocks, head, target()) < blocks.size()) {
           head = source.head();
           if (!revertOrphans()) {
+            discardPrefetched();
             throw new NodeException("the node's block does not link to the one before it");
           }
           return;
         }
-        source.committed(top());
-        failures = 0;
-        setProblem(null);
-        audit(false);
+        if (blocks.isEmpty()) {
+          setProblem(
+              "Block %d is waiting: the nodes are slow or limit requests.".formatted(top() + 1));
+        } else {
+          source.committed(top());
+          failures = 0;
+          setProblem(null);
+          audit(false);
+        }
       }
       report(false);
     }

@@ -101,6 +101,8 @@ public final class TopologyService extends LoopService {
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
 
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+    // There is no global store. This only quiets a warning.
+    settings.put("processing.exception.handler.global.enabled", true);
     // For backfill. A frame at the head asks for a commit of its own.
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     int cores = Runtime.getRuntime().availableProcessors();

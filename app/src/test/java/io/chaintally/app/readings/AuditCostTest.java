@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Table;
 import io.chaintally.avro.Audit;
 import io.chaintally.avro.Coverage;
+import io.chaintally.avro.Token;
 import io.chaintally.ingest.evm.BalanceReader;
 import io.chaintally.ingest.evm.Suspects;
 import io.chaintally.ingest.evm.audit.EvmAuditor;

@@ -59,6 +59,7 @@ public final class AlgorandSource implements ChainSource {
   }
 
   /** Until this or {@link #open} is called, the network is that of the first node that answered. */
+  @Override
   public void adopt(Map<String, String> stored) {
     open(stored, 0);
   }

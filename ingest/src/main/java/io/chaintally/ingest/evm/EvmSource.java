@@ -61,6 +61,7 @@ public final class EvmSource implements ChainSource {
   }
 
   /** Until this or {@link #open} is called, the chain is that of the first node that answered. */
+  @Override
   public void adopt(Map<String, String> stored) {
     chainId = EvmIdentity.chainIdIn(EvmIdentity.adopt(rpc, stored));
   }

@@ -46,14 +46,25 @@ final class Http implements AutoCloseable {
     if (closed) {
       throw new NodeException("stopping");
     }
-    Response response =
-        client.newBuilder().readTimeout(patience).build().newCall(request).execute();
+    Response response = execute(client.newBuilder().readTimeout(patience).build(), request);
     try {
       requireService(provider, response);
       return response;
     } catch (IOException | RuntimeException e) {
       response.close();
       throw e;
+    }
+  }
+
+  /** OkHttp lets an interrupt escape undeclared while it connects. */
+  private static Response execute(OkHttpClient through, Request request) throws IOException {
+    try {
+      return through.newCall(request).execute();
+    } catch (Exception e) {
+      Throwables.throwIfInstanceOf(e, IOException.class);
+      Throwables.throwIfUnchecked(e);
+      Thread.currentThread().interrupt();
+      throw new NodeException("interrupted", e);
     }
   }
 
