@@ -43,7 +43,7 @@ def read(consumer, decode, partitions):
 
 
 def load_snapshot(url):
-    """The height, the balances after it, and the offsets from which the topics carry on."""
+    """The epoch, the height, the balances after it, and the offsets from which the topics carry on."""
     with urlopen(url) as lines:
         header = json.loads(next(lines))
         balances = {(row["token"], row["address"]): row["balance"] for row in map(json.loads, lines)}
@@ -51,15 +51,18 @@ def load_snapshot(url):
         sys.exit("The snapshot was cut off. Try again.")
     print(f"snapshot of block {header['indexedHeight']}", file=sys.stderr)
     offsets = {(each["topic"], each["partition"]): each["offset"] for each in header["offsets"]}
-    return header["indexedHeight"], balances, offsets
+    return header["epoch"], header["indexedHeight"], balances, offsets
 
 
-def apply_whole_frames(shards, balances):
+def apply_whole_frames(shards, balances, epoch):
     """A frame adds or takes back a block. It is whole once each shard's progress record has come,
     with as many changes as that record counts. Yields the height after each frame."""
     while all(progress and len(changes) >= progress[0]["balanceChanges"] for progress, changes in shards):
         for progress, changes in shards:
             frame = progress.popleft()
+            # Without a snapshot, only topics that start at the first frame hold everything.
+            if frame["epoch"] != epoch.setdefault("number", frame["epoch"] if frame["sequence"] == 1 else None):
+                sys.exit("The index was rewound, restored or reset. Join with --snapshot.")
             for _ in range(frame["balanceChanges"]):
                 # A retraction carries the restored balance, so it needs no case of its own.
                 change = changes.popleft()
@@ -89,9 +92,9 @@ def main(args):
         "enable.partition.eof": True,
     })
 
-    height, balances, offsets = -1, {}, {}
+    epoch, height, balances, offsets = {}, -1, {}, {}
     if args.snapshot:
-        height, balances, offsets = load_snapshot(f"{args.api}/api/v1/{args.network}/snapshot")
+        epoch["number"], height, balances, offsets = load_snapshot(f"{args.api}/api/v1/{args.network}/snapshot")
 
     progress, changes = prefix + "progress", prefix + "balance-changes"
     numbers = consumer.list_topics(progress, timeout=10).topics[progress].partitions
@@ -103,7 +106,7 @@ def main(args):
     for partition, record in read(consumer, decode, starts):
         if record:
             queues[partition].append(record)
-            for height in apply_whole_frames(shards, balances):
+            for height in apply_whole_frames(shards, balances, epoch):
                 pass  # Here the balances are those after one whole block.
         elif height >= args.wait_for:
             break

@@ -78,6 +78,10 @@ public final class Ingest extends LoopService {
               || (stored.getSettings().equals(settings)
                   && stored.getLast().getStartHeight() == start),
           "Another ingest set the network up meanwhile");
+      if (stored != null) {
+        // Names this writer at once, so that the one that it fenced gives up.
+        journal.append(List.of(), settings, stored.getLast(), Map.copyOf(journal.links()));
+      }
       onOpen.accept(settings);
       InFlight inFlight =
           new InFlight(job.topics(), stored == null ? 0 : stored.getLast().getSequence());

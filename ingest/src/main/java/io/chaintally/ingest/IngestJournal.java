@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.avro.BlockLink;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
@@ -90,6 +91,7 @@ final class IngestJournal implements AutoCloseable {
   }
 
   /** Returns the size of the frames in bytes. */
+  @CanIgnoreReturnValue
   long append(
       List<Frame> frames,
       Map<String, String> settings,
