@@ -11,7 +11,6 @@ RUN --mount=type=cache,target=/root/.m2 \
 
 FROM eclipse-temurin:17-jre-noble
 # Python is for the embedded ClickHouse, and curl for health checks.
-# The user has the id of ClickHouse's image, so that the two can share a folder of backups.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl python3 python3-pip \
     && rm -rf /var/lib/apt/lists/* \

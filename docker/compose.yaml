@@ -147,7 +147,6 @@ services:
     ports: ["127.0.0.1:8123:8123", "127.0.0.1:9000:9000"]
     volumes:
       - clickhouse:/var/lib/clickhouse
-      - backups:/backups
       - ./clickhouse/server.xml:/etc/clickhouse-server/config.d/chaintally.xml:ro
       - ./clickhouse/readers.xml:/etc/clickhouse-server/users.d/readers.xml:ro
     ulimits:

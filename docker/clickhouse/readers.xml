@@ -20,6 +20,7 @@
       <password from_env="API_PASSWORD"/>
       <networks><ip>::/0</ip></networks>
       <profile>api</profile>
+      <!-- Networks are found in system.tables, and each has a database of its own. -->
       <grants><query>GRANT SELECT ON *.*</query></grants>
     </api>
     <analyst>

@@ -1,19 +1,24 @@
 package io.chaintally.app;
 
 import com.clickhouse.client.api.Client;
+import io.chaintally.api.Metrics;
 import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.schemas.LoopService;
 import io.chaintally.sink.Store;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +39,12 @@ public final class BackupSchedule extends LoopService {
    */
   public record Settings(Path folder, LocalTime time, int keep) {}
 
+  /**
+   * @param newest when the newest backup in the folder was written
+   */
+  private record Standing(@Nullable Instant newest, boolean failed) {}
+
+  private final Map<String, Standing> standings = new ConcurrentHashMap<>();
   private final ClickHouseLogin login;
   private final Settings settings;
   private final List<String> networks;
@@ -78,11 +89,25 @@ public final class BackupSchedule extends LoopService {
         if (!Files.exists(file) && take(network, file)) {
           prune(network);
         }
+        standings.put(network, new Standing(newest(network), false));
       } catch (IOException | RuntimeException e) {
         problem = "The daily backup of %s failed: %s".formatted(network, Trouble.explain(e));
+        standings.put(network, new Standing(newest(network), true));
       }
     }
     return problem;
+  }
+
+  void collect(Metrics.Values values) {
+    standings.forEach(
+        (name, standing) -> {
+          Metrics.Values network = values.with("network", name);
+          network.gauge(
+              "backup.timestamp.seconds",
+              standing.newest() == null ? null : standing.newest().getEpochSecond(),
+              "When the newest daily backup was written");
+          network.flag("backup.failed", standing.failed(), "1 if the last try at one failed");
+        });
   }
 
   private boolean take(String network, Path file) throws IOException {
@@ -99,21 +124,34 @@ public final class BackupSchedule extends LoopService {
     }
   }
 
-  /** Only after a new one is whole, and only files that this class named. */
+  /** Only after a new one is whole. */
   private void prune(String network) throws IOException {
-    Pattern own =
-        Pattern.compile(Pattern.quote(network) + "\\.\\d{4}-\\d\\d-\\d\\d\\.zip(\\.part)?");
-    try (Stream<Path> files = Files.list(settings.folder())) {
-      int kept = 0;
-      for (Path file :
-          files
-              .filter(each -> own.matcher(String.valueOf(each.getFileName())).matches())
-              .sorted(Comparator.reverseOrder())
-              .toList()) {
-        if (file.toString().endsWith(".part") || ++kept > settings.keep()) {
-          Files.delete(file);
-        }
+    int kept = 0;
+    for (File file : filesOf(network)) {
+      if (isPart(file) || ++kept > settings.keep()) {
+        Files.delete(file.toPath());
       }
     }
+  }
+
+  private @Nullable Instant newest(String network) {
+    return filesOf(network).stream()
+        .filter(file -> !isPart(file))
+        .findFirst()
+        .map(file -> Instant.ofEpochMilli(file.lastModified()))
+        .orElse(null);
+  }
+
+  /** Only those that this class named, the newest first. */
+  private List<File> filesOf(String network) {
+    Pattern own =
+        Pattern.compile(Pattern.quote(network) + "\\.\\d{4}-\\d\\d-\\d\\d\\.zip(\\.part)?");
+    File[] files =
+        settings.folder().toFile().listFiles((folder, name) -> own.matcher(name).matches());
+    return files == null ? List.of() : Stream.of(files).sorted(Comparator.reverseOrder()).toList();
+  }
+
+  private static boolean isPart(File file) {
+    return file.getName().endsWith(".part");
   }
 }

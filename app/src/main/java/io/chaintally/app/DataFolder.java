@@ -97,6 +97,13 @@ public final class DataFolder implements AutoCloseable {
     }
   }
 
+  /** Passes for a folder that is new, too. */
+  public static void requireFit(Path path, boolean embedded) {
+    if (manifest(path).filter(stored -> stored.embedded() != embedded).isPresent()) {
+      throw usedOtherwise(path, !embedded);
+    }
+  }
+
   public static void requireEmbeddedIndex(Path path) {
     requireIndex(path);
     if (!manifest(path).orElseThrow().embedded()) {
@@ -120,9 +127,7 @@ public final class DataFolder implements AutoCloseable {
 
   /** The first use decides whether the folder holds the services themselves. */
   public void claim(boolean embedded) {
-    if (manifest(path).filter(stored -> stored.embedded() != embedded).isPresent()) {
-      throw usedOtherwise(path, !embedded);
-    }
+    requireFit(path, embedded);
     PrivateFiles.write(path.resolve(MANIFEST), new Manifest(FORMAT, embedded));
   }
 

@@ -6,7 +6,9 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
 import io.chaintally.api.ApiServer;
+import io.chaintally.api.Host;
 import io.chaintally.api.Network;
+import io.chaintally.api.WebServer;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.schemas.Failure;
@@ -14,6 +16,7 @@ import io.chaintally.sink.Retention;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,18 +40,23 @@ public final class Instance implements AutoCloseable {
   private final Closer running = Closer.create();
   private final List<Pipeline> pipelines = new CopyOnWriteArrayList<>();
   private final Client clickHouse;
+  private final Monitor monitor;
 
   /**
    * Starts nothing yet.
    *
+   * @param maxLag how far indexing may fall behind and still be ready
    * @param stop ends the run when it completes
    */
-  public Instance(Services services, Pipeline.Settings settings, CompletableFuture<?> stop) {
+  public Instance(
+      Services services, Pipeline.Settings settings, Duration maxLag, CompletableFuture<?> stop) {
     this.services = services;
     this.settings = settings;
     this.stop = stop;
     clickHouse = services.reader().connect();
     running.register(clickHouse::close);
+    monitor = new Monitor(services, settings, maxLag);
+    running.register(monitor::close);
   }
 
   /**
@@ -73,6 +81,7 @@ public final class Instance implements AutoCloseable {
         }
         waiting = Trouble.describe(e);
       }
+      monitor.setWaiting(waiting + ".");
       if (!waiting.equals(shown)) {
         LOG.warn("{}. Waiting.", waiting);
         shown = waiting;
@@ -86,16 +95,27 @@ public final class Instance implements AutoCloseable {
     Pipeline pipeline = new Pipeline(services, network, planner, settings);
     running.register(pipeline::close);
     pipelines.add(pipeline);
+    running.register(monitor.watch(pipeline)::close);
   }
 
+  /** The networks are first asked for once the process runs. */
   public void serve(Ports.Listener listener, Function<Catalog, List<Network>> networks) {
+    Host host = monitor.expose();
     ApiServer api =
         new ApiServer(
-            services.reader().connect(),
+            services.reader().connect(host.metrics().registry(), "api"),
             () -> networks.apply(new Catalog(clickHouse)),
-            Retention.DEFAULT.versionGrace());
+            Retention.DEFAULT.versionGrace(),
+            host);
     running.register(api::close);
     api.start(listener.host(), listener.port());
+  }
+
+  /** For a process without the API. */
+  public void serveHealth(Ports.Listener listener) {
+    WebServer server = WebServer.ofStages(monitor.expose());
+    running.register(server::close);
+    server.start(listener.host(), listener.port());
   }
 
   public void backUp(BackupSchedule.Settings schedule, @Nullable Path schemas) {
@@ -107,6 +127,7 @@ public final class Instance implements AutoCloseable {
             schemas,
             Clock.systemUTC());
     backups.startAsync();
+    monitor.watch(backups, schedule.folder());
     running.register(() -> Supervisor.stop(backups));
   }
 
@@ -119,6 +140,7 @@ public final class Instance implements AutoCloseable {
    */
   public void run(boolean exitWhenDone, Runnable onReady)
       throws ExecutionException, InterruptedException {
+    monitor.setWaiting(null);
     Stopwatch clock = Stopwatch.createStarted();
     Map<Pipeline, ProgressLine> alive =
         new LinkedHashMap<>(Maps.toMap(pipelines, pipeline -> new ProgressLine(pipeline.name())));

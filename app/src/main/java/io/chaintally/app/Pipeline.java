@@ -111,6 +111,11 @@ public final class Pipeline implements AutoCloseable {
         : Ingest.Status.UNKNOWN;
   }
 
+  /** Whether the node's head is lower than its chain's, since it waits for ingest. */
+  public boolean isNodeHeldBack() {
+    return running(Stage.INGEST) instanceof Ingest running && running.isHeldBack();
+  }
+
   public List<ProviderHealth> providers() {
     IngestStage stage = ingest;
     return stage == null ? List.of() : stage.providers();

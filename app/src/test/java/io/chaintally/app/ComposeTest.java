@@ -69,6 +69,11 @@ class ComposeTest {
     assertThat(thatKnow("node-key", services)).containsOnly("ingest");
   }
 
+  @Test
+  void onlyTheSinkHoldsTheBackups() throws Exception {
+    assertThat(thatKnow("/backups", services())).containsOnly("sink");
+  }
+
   private static List<String> thatKnow(String secret, JsonNode services) {
     return services.properties().stream()
         .filter(service -> service.getValue().toString().contains(secret))

@@ -51,7 +51,7 @@ public final class Ingest extends LoopService {
   private final Prefetcher prefetcher;
   private final long endHeight;
   private volatile Status status = Status.UNKNOWN;
-  private Head head = new Head(-1, null, -1, false);
+  private volatile Head head = new Head(-1, null, -1, false);
   private int failures;
 
   /**
@@ -117,6 +117,11 @@ public final class Ingest extends LoopService {
 
   public Status status() {
     return status;
+  }
+
+  /** Whether the node shows no more blocks until those that it has shown are read. */
+  public boolean isHeldBack() {
+    return head.heldBack();
   }
 
   @Override

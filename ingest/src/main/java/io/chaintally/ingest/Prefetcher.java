@@ -128,14 +128,14 @@ final class Prefetcher implements AutoCloseable {
   }
 
   private void fill(long to, Head head, int typicalBytes) {
-    int wanted = Ints.constrainToRange(concurrency(), MIN_THREADS, MAX_THREADS);
+    int wanted = threadsFor(source);
     if (wanted != threads.getCorePoolSize()) {
       // In this order, since the core size may never exceed the maximum.
       threads.setMaximumPoolSize(MAX_THREADS);
       threads.setCorePoolSize(wanted);
       threads.setMaximumPoolSize(wanted);
     }
-    int runLength = Ints.constrainToRange(RUN_BYTES / typicalBytes, 1, MAX_RUN_BLOCKS);
+    int runLength = runLength(typicalBytes);
     int ahead = Ints.constrainToRange(MAX_BYTES_AHEAD / typicalBytes / runLength, 2, 2 * wanted);
     while (runs.size() < ahead && nextToFetch <= to) {
       int count = (int) Math.min(runLength, to - nextToFetch + 1);
@@ -144,12 +144,18 @@ final class Prefetcher implements AutoCloseable {
     }
   }
 
-  /** How many requests the providers take at once. */
-  private int concurrency() {
-    return source.providers().stream()
-        .filter(ProviderHealth::isServing)
-        .mapToInt(ProviderHealth::concurrency)
-        .sum();
+  /** As many as the providers take requests at once. */
+  static int threadsFor(ChainSource source) {
+    int concurrency =
+        source.providers().stream()
+            .filter(ProviderHealth::isServing)
+            .mapToInt(ProviderHealth::concurrency)
+            .sum();
+    return Ints.constrainToRange(concurrency, MIN_THREADS, MAX_THREADS);
+  }
+
+  static int runLength(int typicalBytes) {
+    return Ints.constrainToRange(RUN_BYTES / typicalBytes, 1, MAX_RUN_BLOCKS);
   }
 
   private void awaitFirst(Head head) throws InterruptedException {

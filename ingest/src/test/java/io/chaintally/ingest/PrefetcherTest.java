@@ -119,7 +119,7 @@ class PrefetcherTest {
 
     @Override
     public List<ProviderHealth> providers() {
-      return List.of(new ProviderHealth("node", "ok", null, 0, 0, 0, 1, concurrency, 0, null));
+      return List.of(new ProviderHealth("node", "ok", null, 0, 0, 0, 0, 1, concurrency, 0, null));
     }
 
     @Override

@@ -1,34 +1,29 @@
 package io.chaintally.api;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
-import io.javalin.Javalin;
+import com.google.common.collect.Maps;
+import io.chaintally.chains.ChainFormat;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpResponseException;
-import io.javalin.http.HttpStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The HTTP API. A route checks its parameters, queries at one commit and renders the rows. */
 public final class ApiServer implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
   private static final String PREFIX = "/api/v1/{network}";
-
-  /** How long a commit is taken for the newest, which is what lets repeated answers be cached. */
-  private static final Duration COMMIT_REFRESH = Duration.ofMillis(20);
 
   private static final Duration NETWORKS_REFRESH = Duration.ofSeconds(2);
 
@@ -36,14 +31,19 @@ public final class ApiServer implements AutoCloseable {
     Envelope answer(Reading reading, Parameters request);
   }
 
-  private record Served(Network network, Database database, Supplier<Commit> commit) {}
+  private record Served(Network network, NetworkView view) {}
+
+  private record Coin(Commit commit, @Nullable TokenInfo info) {}
 
   private record Asked(long epoch, long position, String path, @Nullable String query) {}
 
-  private final Supplier<Map<String, Served>> networks;
+  private final Sampled<Map<String, Served>> networks;
+  private final Map<String, NetworkView> views = new ConcurrentHashMap<>();
+  private final Map<String, Coin> coins = new ConcurrentHashMap<>();
+  private final Host host;
   private final Duration versionLifetime;
   private final Client clickHouse;
-  private final Javalin javalin;
+  private final WebServer server;
   private final Cache<Asked, byte[]> answers =
       Caffeine.newBuilder()
           .maximumWeight(32 << 20)
@@ -58,49 +58,68 @@ public final class ApiServer implements AutoCloseable {
    * @param served asked again every few seconds
    * @param versionGrace how long the sink keeps a replaced version of current state
    */
-  public ApiServer(Client clickHouse, Supplier<List<Network>> served, Duration versionGrace) {
+  public ApiServer(
+      Client clickHouse, Supplier<List<Network>> served, Duration versionGrace, Host host) {
     this.clickHouse = clickHouse;
+    this.host = host;
     // Half for a cursor to outlive its commit, and half for the answer to be read.
     versionLifetime = versionGrace.dividedBy(2);
-    networks = Suppliers.memoizeWithExpiration(() -> serve(served.get()), NETWORKS_REFRESH);
-    javalin =
-        Javalin.create(
-            config -> {
-              config.startup.showJavalinBanner = false;
-              config.startup.showOldJavalinVersionWarning = false;
-              config.http.prefer405over404 = true;
-              addRoutes(config.routes);
-              addProblems(config.routes);
-            });
+    networks = new Sampled<>(() -> serve(served.get()), NETWORKS_REFRESH);
+    server = new WebServer(host, this::whyNotReady, this::addRoutes);
+    host.metrics().collect(this::collect);
   }
 
   /** Returns the port. */
-  public int start(String host, int port) {
-    return javalin.start(host, port).port();
+  public int start(String address, int port) {
+    return server.start(address, port);
   }
 
   @Override
   public void close() {
-    javalin.stop();
+    server.close();
     clickHouse.close();
   }
 
   private Map<String, Served> serve(List<Network> listed) {
     Map<String, Served> byName = new TreeMap<>();
     for (Network network : listed) {
-      Database database = new Database(clickHouse, network.name());
-      Supplier<Commit> commit =
-          Suppliers.memoizeWithExpiration(() -> Commit.newest(database), COMMIT_REFRESH);
-      byName.put(network.name(), new Served(network, database, commit));
+      NetworkView view =
+          views.computeIfAbsent(
+              network.name(), name -> new NetworkView(new Database(clickHouse, name), host));
+      byName.put(network.name(), new Served(network, view));
     }
     return byName;
   }
 
+  /** A process that indexes answers only for its own networks, and one that does not for all. */
+  private Map<String, Served> answeredFor(Map<String, Served> served) {
+    return host.reports().isEmpty() ? served : Maps.filterKeys(served, host.reports()::containsKey);
+  }
+
+  private List<Problem.Cause> whyNotReady(@Nullable String network) {
+    Sampled.Outcome<Map<String, Served>> listing = networks.outcome();
+    Map<String, Served> served = listing.current();
+    if (served == null || served.isEmpty()) {
+      Throwable error = listing.error();
+      String why = error == null ? "No network is set up yet." : Condition.describe(error);
+      return List.of(new Problem.Cause(null, why));
+    }
+    return WebServer.causesIn(
+        network == null ? answeredFor(served).keySet() : Set.of(network),
+        name -> Problem.networkIn(served, name).view().condition().problems());
+  }
+
+  private void collect(Metrics.Values values) {
+    Map<String, Served> served =
+        host.waiting().get() == null ? networks.outcome(Metrics.PATIENCE).value() : null;
+    answeredFor(requireNonNullElse(served, Map.of()))
+        .forEach((name, each) -> each.view().collect(values.with("network", name)));
+  }
+
   private void addRoutes(RoutesConfig routes) {
-    routes.before(context -> context.header("X-Content-Type-Options", "nosniff"));
     routes.get("/", context -> context.redirect("/api/v1/networks"));
     routes.get("/api/v1/networks", this::listNetworks);
-    add(routes, "/status", Status::get);
+    routes.get(PREFIX + "/status", this::status);
     add(routes, "/blocks/{height}", Blocks::get);
     add(routes, "/tokens", Tokens::list, "search", "limit", "cursor");
     add(routes, "/tokens/{token}", Tokens::get, "at");
@@ -149,48 +168,72 @@ public final class ApiServer implements AutoCloseable {
         });
   }
 
-  private Reading read(Context context) {
-    Served served = networks.get().get(context.pathParam("network"));
-    if (served == null) {
-      throw Problem.notFound(
-          "There is no such network. Served here: %s."
-              .formatted(String.join(", ", networks.get().keySet())));
+  /** It answers from what was read last while ClickHouse is down, so that it can say so. */
+  private void status(Context context) {
+    requireStarted();
+    Sampled.Outcome<Map<String, Served>> listing = networks.outcome();
+    if (listing.value() == null) {
+      throw Problem.unavailable(Condition.describe(requireNonNull(listing.error())));
     }
-    return new Reading(served.network(), served.database(), served.commit().get(), versionLifetime);
+    Served served = find(context, listing.value());
+    Parameters.refuseOthers(context, List.of());
+    Condition condition = served.view().condition();
+    Json.send(context, Status.of(served.network(), condition, coin(served, condition.commit())));
+  }
+
+  private @Nullable TokenInfo coin(Served served, @Nullable Commit commit) {
+    if (commit == null) {
+      return null;
+    }
+    Coin coin = coins.get(served.network().name());
+    if (coin == null || !coin.commit().equals(commit)) {
+      try {
+        Map<String, TokenInfo> found =
+            Tokens.find(reading(served, commit), List.of(ChainFormat.NATIVE));
+        coin = new Coin(commit, found.get(ChainFormat.NATIVE));
+        coins.put(served.network().name(), coin);
+      } catch (ClickHouseException down) {
+        // The condition tells of that, and the coin stays as it was last read.
+      }
+    }
+    return coin == null ? null : coin.info();
+  }
+
+  private Reading read(Context context) {
+    requireStarted();
+    Served served = find(context, networks.await());
+    return reading(served, served.view().commit());
+  }
+
+  private Reading reading(Served served, Commit commit) {
+    return new Reading(served.network(), served.view().database(), commit, versionLifetime);
+  }
+
+  private static Served find(Context context, Map<String, Served> all) {
+    Served served = Problem.networkIn(all, context.pathParam("network"));
+    HttpMetrics.label(context, served.network());
+    return served;
+  }
+
+  private void requireStarted() {
+    String waiting = host.waiting().get();
+    if (waiting != null) {
+      throw Problem.unavailable(waiting);
+    }
   }
 
   private void listNetworks(Context context) {
     record Listed(String name, String chain, @Nullable Long indexedHeight) {}
+    requireStarted();
     List<Listed> listed =
-        networks.get().values().stream()
+        networks.await().values().stream()
             .map(
                 each ->
                     new Listed(
                         each.network().name(),
                         each.network().format().name(),
-                        each.commit().get().indexedHeight()))
+                        each.view().commit().indexedHeight()))
             .toList();
-    context.contentType("application/json").result(Json.bytes(Map.of("data", listed)));
-  }
-
-  private static void addProblems(RoutesConfig routes) {
-    routes.exception(Problem.class, Problem::writeTo);
-    routes.exception(
-        HttpResponseException.class,
-        (error, context) ->
-            new Problem(HttpStatus.forStatus(error.getStatus()), String.valueOf(error.getMessage()))
-                .writeTo(context));
-    routes.exception(
-        Exception.class,
-        (error, context) -> {
-          String path = CharMatcher.javaIsoControl().removeFrom(context.path());
-          LOG.warn("{} failed: {}", path, Throwables.getRootCause(error).getMessage(), error);
-          Problem problem =
-              error instanceof ClickHouseException
-                  ? Problem.unavailable("The database did not answer in time. Try again.")
-                  : new Problem(
-                      HttpStatus.INTERNAL_SERVER_ERROR, "The server's log has the cause.");
-          problem.writeTo(context);
-        });
+    Json.send(context, Map.of("data", listed));
   }
 }

@@ -14,6 +14,8 @@ record Commit(
     @Nullable Long finalHeight,
     long addresses) {
 
+  static final Commit NONE = new Commit(0, 0, null, null, null, null, 0);
+
   static Commit newest(Database database) {
     String sql =
         """
@@ -23,7 +25,7 @@ record Commit(
         """;
     Row row = Iterables.getOnlyElement(database.rows(sql, Map.of()), null);
     return row == null
-        ? new Commit(0, 0, null, null, null, null, 0)
+        ? NONE
         : new Commit(
             row.number("epoch"),
             row.number("sequence"),

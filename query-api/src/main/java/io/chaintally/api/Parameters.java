@@ -29,6 +29,21 @@ final class Parameters {
   Parameters(Context context, ChainFormat format, List<String> accepted) {
     this.format = format;
     path = context.path();
+    refuseOthers(context, accepted);
+    context
+        .queryParamMap()
+        .forEach(
+            (name, given) ->
+                given.stream().filter(value -> !value.isBlank()).forEach(v -> values.put(name, v)));
+    cursor = values.containsKey("cursor") ? Cursor.parse(values.get("cursor"), path) : null;
+    if (cursor != null) {
+      values.putAll(cursor.parameters());
+    }
+    values.putAll(context.pathParamMap());
+    pathNames = context.pathParamMap().keySet();
+  }
+
+  static void refuseOthers(Context context, List<String> accepted) {
     context
         .queryParamMap()
         .forEach(
@@ -44,14 +59,7 @@ final class Parameters {
               if (!name.isEmpty() && given.size() > 1) {
                 throw Problem.badParameter(name, "give it once");
               }
-              given.stream().filter(value -> !value.isBlank()).forEach(v -> values.put(name, v));
             });
-    cursor = values.containsKey("cursor") ? Cursor.parse(values.get("cursor"), path) : null;
-    if (cursor != null) {
-      values.putAll(cursor.parameters());
-    }
-    values.putAll(context.pathParamMap());
-    pathNames = context.pathParamMap().keySet();
   }
 
   @Nullable String text(String name) {

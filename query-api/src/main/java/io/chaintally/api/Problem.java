@@ -1,19 +1,53 @@
 package io.chaintally.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A request that gets no answer, and why: an RFC 9457 problem document. */
 final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  /**
+   * @param network null if it concerns the whole process
+   */
+  record Cause(@Nullable String network, String detail) {
+    @Override
+    public String toString() {
+      return network == null ? detail : network + ": " + detail;
+    }
+  }
+
   private final HttpStatus status;
+  private final transient List<Cause> causes;
 
   Problem(HttpStatus status, String detail) {
+    this(status, detail, List.of());
+  }
+
+  private Problem(HttpStatus status, String detail, List<Cause> causes) {
     super(detail, null, false, false);
     this.status = status;
+    this.causes = causes;
+  }
+
+  static Problem notReady(List<Cause> causes) {
+    String detail = String.join(" ", Lists.transform(causes, Cause::toString));
+    return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail, causes);
+  }
+
+  static <T> T networkIn(Map<String, T> served, String name) {
+    T network = served.get(name);
+    if (network == null) {
+      throw notFound(
+          "There is no such network. Served here: %s."
+              .formatted(String.join(", ", served.keySet())));
+    }
+    return network;
   }
 
   static Problem badParameter(String name, @Nullable String expectation) {
@@ -38,6 +72,9 @@ final class Problem extends RuntimeException {
     ObjectNode document = Json.MAPPER.createObjectNode();
     document.put("type", "about:blank").put("title", status.getMessage());
     document.put("status", status.getCode()).put("detail", getMessage());
+    if (!causes.isEmpty()) {
+      document.putPOJO("causes", causes);
+    }
     context.status(status).contentType("application/problem+json").result(Json.bytes(document));
   }
 }

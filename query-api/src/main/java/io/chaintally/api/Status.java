@@ -1,13 +1,15 @@
 package io.chaintally.api;
 
-import io.chaintally.chains.ChainFormat;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far indexing has come.
+ * How far indexing has come, and what holds it up.
  *
  * @param nativeBalances "indexed", or "node" if single balances are asked of the node instead
+ * @param problems why it is not ready
  */
 record Status(
     String network,
@@ -16,27 +18,48 @@ record Status(
     @Nullable Long headHeight,
     @Nullable Long finalHeight,
     @Nullable Long startHeight,
-    long addresses,
+    @Nullable Long addresses,
     @Nullable Long epoch,
     @Nullable String nativeBalances,
     @Nullable String nativeCoverage,
-    @Nullable String nativeCoverageReason) {
+    @Nullable String nativeCoverageReason,
+    @Nullable Long targetHeight,
+    @Nullable Long publishedHeight,
+    @Nullable Long lagSeconds,
+    boolean done,
+    boolean ready,
+    List<String> problems,
+    List<Report.Stage> stages,
+    List<Report.Provider> providers) {
 
-  static Envelope get(Reading reading, Parameters request) {
-    Commit commit = reading.commit();
-    TokenInfo coin = Tokens.find(reading, List.of(ChainFormat.NATIVE)).get(ChainFormat.NATIVE);
-    return reading.answer(
+  static Envelope of(Network network, Condition condition, @Nullable TokenInfo coin) {
+    Commit commit = requireNonNullElse(condition.commit(), Commit.NONE);
+    Report report = condition.report();
+    Report.Progress progress = condition.progress();
+    return new Envelope(
         new Status(
-            reading.network().name(),
-            reading.network().format().name(),
+            network.name(),
+            network.format().name(),
             commit.indexedHeight(),
-            commit.headHeight(),
+            condition.headHeight(),
             commit.finalHeight(),
             commit.startHeight(),
-            commit.addresses(),
+            condition.commit() == null ? null : commit.addresses(),
             commit.position() == 0 ? null : commit.epoch(),
             coin == null ? null : coin.hasBalances() ? "indexed" : "node",
             coin == null ? null : coin.coverage(),
-            coin == null ? null : coin.coverageReason()));
+            coin == null ? null : coin.coverageReason(),
+            progress == null ? null : progress.targetHeight(),
+            progress == null || progress.publishedHeight() < 0 ? null : progress.publishedHeight(),
+            progress == null ? null : Math.round(progress.lagSeconds()),
+            // The commit can have been read a moment before the report.
+            progress != null
+                && progress.done()
+                && progress.indexedHeight() == requireNonNullElse(commit.indexedHeight(), -1L),
+            condition.problems().isEmpty(),
+            condition.problems(),
+            report == null ? List.of() : report.stages(),
+            report == null ? List.of() : report.providers()),
+        commit.indexedHeight());
   }
 }

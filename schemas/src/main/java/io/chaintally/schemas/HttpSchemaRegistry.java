@@ -59,6 +59,11 @@ public final class HttpSchemaRegistry implements SchemaRegistry {
     return new Schema.Parser().parse(ask(to("schemas/ids/" + id), "schema").asText());
   }
 
+  /** The registry's default rule for a subject's next schema. */
+  public String compatibility() {
+    return ask(to("config"), "compatibilityLevel").asText();
+  }
+
   private Request.Builder to(String path) {
     return new Request.Builder()
         .url(base.newBuilder().addPathSegments(path).build())

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells when ClickHouse's disk is too full to go on. The stages before the sink then wait too. */
 final class DiskReserve {
   private static final Duration REFRESH = Duration.ofSeconds(2);
-  private static final String FREE =
+  static final String FREE =
       """
       SELECT min(free_space) FROM system.disks WHERE name IN (
           SELECT arrayJoin(disks) FROM system.storage_policies WHERE policy_name = 'default')

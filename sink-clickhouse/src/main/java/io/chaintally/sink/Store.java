@@ -25,6 +25,11 @@ public final class Store {
         row -> row.getString(1));
   }
 
+  /** Of the disks that hold the tables. */
+  public static long freeBytes(Client client) {
+    return client.queryAll(DiskReserve.FREE).get(0).getLong(1);
+  }
+
   /** What the network was set up with. Null until its ingest has started once. */
   public @Nullable String settings() {
     List<GenericRecord> rows =

@@ -13,6 +13,15 @@ ENGINE = ReplacingMergeTree(written_at) ORDER BY tuple() SETTINGS $durable;
 -- The sessions that may write. A restart of the server ends them and empties this table.
 CREATE TABLE IF NOT EXISTS _writers (session String) ENGINE = Memory;
 
+-- How the processes are doing, as JSON. New rows push the oldest out, and none reaches the disk.
+CREATE TABLE IF NOT EXISTS _reports
+(
+    process    String,
+    report     String,
+    written_at DateTime64(6, 'UTC') DEFAULT now64(6)
+)
+ENGINE = Memory SETTINGS max_rows_to_keep = 256;
+
 -- One row for each epoch after the first. It is written before the tables are touched.
 CREATE TABLE IF NOT EXISTS _epochs
 (

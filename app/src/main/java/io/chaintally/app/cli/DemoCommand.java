@@ -1,5 +1,6 @@
 package io.chaintally.app.cli;
 
+import io.chaintally.api.Host;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.DemoChains;
 import io.chaintally.app.Endpoints;
@@ -58,7 +59,8 @@ final class DemoCommand implements Callable<Integer> {
               " --data " + Welcome.quoted(data.toString()));
       try (DemoChains chains = new DemoChains(data);
           Home home = Home.embedded(folder, ports);
-          Instance instance = new Instance(home.services(), settings, stop)) {
+          Instance instance = new Instance(home.services(), settings, Host.DEFAULT_MAX_LAG, stop)) {
+        home.serve(instance);
         List<NetworkPlan> plans = chains.plans();
         Endpoints endpoints = home.start(instance, plans, Map.of());
         instance.run(

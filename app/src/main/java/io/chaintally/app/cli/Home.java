@@ -10,14 +10,24 @@ import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where a process that runs everything keeps its data, and where it answers. */
-record Home(Services services, Ports.Listener api, @Nullable Platform platform)
-    implements AutoCloseable {
+final class Home implements AutoCloseable {
+  private final Services services;
+  private final Ports.Listener api;
+  private final @Nullable Platform platform;
+  private final Map<String, Network> served = new ConcurrentHashMap<>();
+
+  private Home(Services services, Ports.Listener api, @Nullable Platform platform) {
+    this.services = services;
+    this.api = api;
+    this.platform = platform;
+  }
+
   static Home outside(DataFolder folder, Services services, Ports.Listener api) {
     folder.claim(false);
     services.saveIn(folder.path());
@@ -30,15 +40,22 @@ record Home(Services services, Ports.Listener api, @Nullable Platform platform)
     return new Home(platform.services(), new Ports.Listener(ports.host(), ports.api()), platform);
   }
 
-  /** Starts the plans, and an API over them and the stored networks that do not run. */
+  Services services() {
+    return services;
+  }
+
+  /** Listens from the start, so that it can say what the process waits for. */
+  void serve(Instance instance) {
+    instance.serve(api, catalog -> List.copyOf(served.values()));
+  }
+
+  /** Starts the plans. The API serves them, and the stored networks that do not run. */
   Endpoints start(Instance instance, List<NetworkPlan> plans, Map<String, StoredNetwork> stored) {
-    Map<String, Network> served = new HashMap<>();
     stored.forEach((name, network) -> served.put(name, network.served(name, null)));
     for (NetworkPlan plan : plans) {
       instance.start(plan.name(), catalog -> plan);
       served.put(plan.name(), plan.served());
     }
-    instance.serve(api, catalog -> List.copyOf(served.values()));
     String url = api.url();
     return platform != null ? platform.endpoints(url) : services.endpoints(url);
   }

@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StageCommand.TopologyOnly.class,
       StageCommand.SinkOnly.class,
       StageCommand.ApiOnly.class,
+      CheckCommand.class,
       StatusCommand.class,
       TokensCommand.class,
       HoldersCommand.class,

@@ -13,7 +13,10 @@ import io.chaintally.app.embedded.Services;
 import io.chaintally.chains.Moment;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.IndexRange;
+import io.chaintally.ingest.NodeProbe;
+import io.chaintally.ingest.algorand.AlgorandProbe;
 import io.chaintally.ingest.evm.EvmNode;
+import io.chaintally.ingest.evm.EvmProbe;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
@@ -150,17 +153,31 @@ final class NetworkOptions {
   /** For the stages that follow ingest. */
   NetworkPlan planWithoutNodes(String name, StoredNetwork stored) {
     checkFamily(name, stored);
+    checkShards(name, stored);
+    return new NetworkPlan(
+        name,
+        stored.stake() == null ? stored : stored.withStake(algorand.rules(stored.stake())),
+        retention(),
+        null);
+  }
+
+  void checkShards(String name, StoredNetwork stored) {
     if (shards != null && shards != stored.shards()) {
       throw new Failure(
           "The network %s was set up with %d shards, not %d"
               .formatted(name, stored.shards(), shards),
           "Leave --shards out: it is for the first start of ingest");
     }
-    return new NetworkPlan(
-        name,
-        stored.stake() == null ? stored : stored.withStake(algorand.rules(stored.stake())),
-        retention(),
-        null);
+  }
+
+  NodeProbe probe(Provider provider, String family) {
+    return family.equals(EvmFormat.NAME)
+        ? new EvmProbe(provider, rpcRate, evm.settings())
+        : new AlgorandProbe(provider, algorand.settings(providers(), rpcRate));
+  }
+
+  int callsPerSecond() {
+    return requireNonNullElse(rpcRate, Integer.MAX_VALUE);
   }
 
   /** For an API to ask what is not indexed. */
@@ -172,7 +189,7 @@ final class NetworkOptions {
     return NodeHeaders.assign(urls, ConfigFile.pairs(headers, "--headers"));
   }
 
-  private List<Provider> providers() {
+  List<Provider> providers() {
     return nodes().stream().map(DataFolder.Node::provider).toList();
   }
 

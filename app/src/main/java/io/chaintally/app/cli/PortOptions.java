@@ -41,7 +41,7 @@ final class PortOptions {
       names = "--port",
       paramLabel = "N",
       description =
-          "The API's port (default: 8080), or that of another stage's metrics (default: none). For any port, 0 takes a free one.")
+          "The API's port (default: 8080), or that of another stage's health and metrics (default: none). For any port, 0 takes a free one.")
   private @Nullable Integer api;
 
   @Option(names = "--kafka-port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")

@@ -33,7 +33,8 @@ final class RunCommand extends ServeCommand {
               given == null
                   ? Home.embedded(folder, ports.pick())
                   : Home.outside(folder, given, ports.pickApi());
-          Instance instance = new Instance(home.services(), settings, stop)) {
+          Instance instance = new Instance(home.services(), settings, maxLag(), stop)) {
+        home.serve(instance);
         Map<String, StoredNetwork> stored = instance.awaitCatalog(any -> true);
         if (stored == null) {
           return 0;

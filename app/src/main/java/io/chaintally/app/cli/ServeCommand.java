@@ -1,8 +1,10 @@
 package io.chaintally.app.cli;
 
 import com.google.common.collect.Lists;
+import io.chaintally.api.Host;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,13 @@ abstract class ServeCommand implements Callable<Integer> {
   @Option(names = "--data", paramLabel = "DIR", description = "Default: ${DEFAULT-VALUE}.")
   Path data = Path.of(DEFAULT_DATA);
 
+  @Option(
+      names = "--max-lag",
+      paramLabel = "SECONDS",
+      description =
+          "Not ready while a block waits longer to be indexed (default: ${DEFAULT-VALUE}).")
+  private int maxLag = (int) Host.DEFAULT_MAX_LAG.toSeconds();
+
   @Mixin final PortOptions ports = new PortOptions();
   @Mixin final ServiceOptions outside = new ServiceOptions();
   @Mixin final UpkeepOptions upkeep = new UpkeepOptions();
@@ -42,15 +51,20 @@ abstract class ServeCommand implements Callable<Integer> {
   abstract int serve(List<NetworkOptions> networks, PrintWriter out) throws Exception;
 
   @Override
-  public final Integer call() throws Exception {
+  public Integer call() throws Exception {
     List<ServeCommand> commands =
         config == null
             ? List.of(this)
             : ConfigFile.expand(config, spec, network.network(), ServeCommand.class);
     commands.forEach(command -> command.network.checkUsage());
+    Usage.check(commands.get(0).maxLag > 0, "--max-lag must be at least 1");
     return commands
         .get(0)
         .serve(Lists.transform(commands, command -> command.network), spec.commandLine().getOut());
+  }
+
+  final Duration maxLag() {
+    return Duration.ofSeconds(maxLag);
   }
 
   /** What a db command needs to find this store. Passwords are not among it. */

@@ -10,6 +10,7 @@ import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.ApiServer;
+import io.chaintally.api.Host;
 import io.chaintally.api.Network;
 import io.chaintally.app.Catalog;
 import io.chaintally.app.DataFolder;
@@ -82,7 +83,10 @@ final class Session implements AutoCloseable {
       Client client = clickHouse.login(EmbeddedClickHouse.User.API).connect();
       ApiServer api =
           new ApiServer(
-              client, () -> served(new Catalog(client)), Retention.DEFAULT.versionGrace());
+              client,
+              () -> served(new Catalog(client)),
+              Retention.DEFAULT.versionGrace(),
+              Host.idle());
       opened.register(api::close);
       String url = ports.url(api.start(ports.host(), 0));
       clickHouse.awaitReady();

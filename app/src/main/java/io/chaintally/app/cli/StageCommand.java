@@ -73,9 +73,13 @@ abstract class StageCommand extends ServeCommand {
     BackupSchedule.Settings backups = upkeep.backups();
     CompletableFuture<Void> stop = StopSignal.listen();
     log.apply(null);
-    try (Instance instance = new Instance(services, settings, stop)) {
+    try (Instance instance = new Instance(services, settings, maxLag(), stop)) {
       if (stage == Stage.API) {
         startApi(instance, networks);
+      } else if (ports.hasPort()) {
+        Ports.Listener listener = ports.pickApi();
+        instance.serveHealth(listener);
+        LOG.info("Health and metrics are at {}.", listener.url());
       }
       boolean named = stage == Stage.INGEST || stage == Stage.API || network.network() != null;
       Map<String, StoredNetwork> stored = instance.awaitCatalog(found -> named || !found.isEmpty());

@@ -64,6 +64,16 @@ record Table(PrintWriter out, Format format) {
         : new TextNode(String.format(Locale.ROOT, "%.4f%%", 100 * share.asDouble()));
   }
 
+  /** The rows of an array of objects, after a gap. Nothing if there are none. */
+  void printSection(JsonNode rows, String... columns) {
+    if (!rows.isEmpty()) {
+      List<String> names = List.of(columns);
+      out.println();
+      printAligned(
+          names, Iterators.transform(rows.elements(), row -> Lists.transform(names, row::get)));
+    }
+  }
+
   /** An answer whose data is one object. */
   void printRecord(JsonNode answer) throws IOException {
     JsonNode data = answer.get("data");

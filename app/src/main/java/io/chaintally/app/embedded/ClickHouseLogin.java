@@ -1,18 +1,33 @@
 package io.chaintally.app.embedded;
 
 import com.clickhouse.client.api.Client;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.temporal.ChronoUnit;
 
 /** Where ClickHouse answers, and as whom to ask. */
 public record ClickHouseLogin(String url, int nativePort, String user, String password) {
   /** A server that stays silent for a quarter of an hour counts as down. */
   public Client connect() {
-    return builder().setSocketTimeout(15, ChronoUnit.MINUTES).build();
+    return patient().build();
+  }
+
+  /** The same, with metrics of its connections under this name. */
+  public Client connect(MeterRegistry metrics, String pool) {
+    return patient().registerClientMetrics(metrics, pool).build();
+  }
+
+  /** For small requests that are better repeated than waited for. */
+  public Client connectForQuickWork() {
+    return builder().setSocketTimeout(10, ChronoUnit.SECONDS).build();
   }
 
   /** For statements over a whole history. */
   public Client connectForLongWork() {
     return builder().build();
+  }
+
+  private Client.Builder patient() {
+    return builder().setSocketTimeout(15, ChronoUnit.MINUTES);
   }
 
   private Client.Builder builder() {

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.ApiServer;
+import io.chaintally.api.Host;
+import io.chaintally.app.Monitor;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.Pipeline;
 import io.chaintally.app.Stage;
@@ -122,6 +124,8 @@ public final class Indexer implements AutoCloseable {
 
   private final NetworkPlan plan;
   private final Pipeline pipeline;
+  private final Monitor monitor;
+  private final Monitor.Watch watch;
   private final ApiServer api;
   private final String apiUrl;
 
@@ -136,12 +140,9 @@ public final class Indexer implements AutoCloseable {
   public Indexer(NetworkPlan plan, long diskReserve) throws Exception {
     this.plan = plan;
     Platform platform = Stack.platform();
-    pipeline =
-        new Pipeline(
-            platform.services(),
-            plan.name(),
-            catalog -> plan,
-            new Pipeline.Settings(Stage.ALL, Stack.directory().resolve("state"), diskReserve, ""));
+    Pipeline.Settings settings =
+        new Pipeline.Settings(Stage.ALL, Stack.directory().resolve("state"), diskReserve, "");
+    pipeline = new Pipeline(platform.services(), plan.name(), catalog -> plan, settings);
     await()
         .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(10))
@@ -150,11 +151,16 @@ public final class Indexer implements AutoCloseable {
       pipeline.close();
       throw refusal;
     }
+    monitor = new Monitor(platform.services(), settings, Host.DEFAULT_MAX_LAG);
+    watch = monitor.watch(pipeline);
+    monitor.setWaiting(null);
+    Host host = monitor.expose();
     api =
         new ApiServer(
-            platform.clickHouse().login(EmbeddedClickHouse.User.API).connect(),
+            platform.services().reader().connect(host.metrics().registry(), "api"),
             () -> List.of(plan.served()),
-            plan.retention().versionGrace());
+            plan.retention().versionGrace(),
+            host);
     apiUrl = "http://" + Ports.LOOPBACK + ":" + api.start(Ports.LOOPBACK, 0);
   }
 
@@ -205,7 +211,11 @@ public final class Indexer implements AutoCloseable {
    * @param path under the network's prefix, with its query
    */
   public Reply ask(String path) {
-    Request request = new Request.Builder().url(apiUrl + "/api/v1/" + network() + path).build();
+    return askAt(apiUrl + "/api/v1/" + network() + path);
+  }
+
+  public static Reply askAt(String url) {
+    Request request = new Request.Builder().url(url).build();
     try (Response response = HTTP.newCall(request).execute()) {
       return new Reply(
           response.code(), response.header("Content-Type"), JSON.readTree(response.body().bytes()));
@@ -237,6 +247,8 @@ public final class Indexer implements AutoCloseable {
   @Override
   public void close() {
     api.close();
+    watch.close();
     pipeline.close();
+    monitor.close();
   }
 }

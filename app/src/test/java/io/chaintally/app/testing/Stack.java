@@ -3,12 +3,14 @@ package io.chaintally.app.testing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.chaintally.app.LogFile;
+import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** One real Kafka broker, registry and ClickHouse for all tests, which differ by network name. */
 public final class Stack {
@@ -19,6 +21,17 @@ public final class Stack {
 
   public static Platform platform() {
     return PLATFORM;
+  }
+
+  /** The options that name it as outside services. */
+  public static List<String> options() {
+    ClickHouseLogin login = PLATFORM.services().writer();
+    return List.of(
+        "--kafka=" + PLATFORM.kafka(),
+        "--schema-registry=" + PLATFORM.registryUrl(),
+        "--clickhouse=" + login.url(),
+        "--clickhouse-user=" + login.user(),
+        "--clickhouse-password=" + login.password());
   }
 
   public static Path directory() {

@@ -149,7 +149,7 @@ final class Dispatcher {
       return null;
     }
     boolean retry = waiter.questions.get(0).isRetry();
-    int inFlight = member.begin(retry);
+    int inFlight = member.begin(calls, retry);
     if (inFlight == 0) {
       return null;
     }

@@ -47,6 +47,7 @@ final class Member {
   private Deadline gone = Deadline.now();
   private int inFlight;
   private long requests;
+  private long calls;
   private long failures;
   private long retries;
   private @Nullable String lastError;
@@ -154,11 +155,12 @@ final class Member {
   }
 
   /** Returns how many are in flight with this one, or 0 if the breaker forbids it. */
-  synchronized int begin(boolean retry) {
+  synchronized int begin(int batch, boolean retry) {
     if (!breaker.tryAcquirePermission()) {
       return 0;
     }
     requests++;
+    calls += batch;
     retries += retry ? 1 : 0;
     return ++inFlight;
   }
@@ -193,6 +195,7 @@ final class Member {
         state(),
         latencyMillis,
         requests,
+        calls,
         failures,
         retries,
         limits.batch(),

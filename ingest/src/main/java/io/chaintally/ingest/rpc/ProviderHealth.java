@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param state one of unchecked, ok, behind, limited, failing, paused, refused and wrong-chain
  * @param latencyMillis a moving average; null before the first answer
  * @param requests HTTP requests sent so far
+ * @param calls in those requests
  * @param failures requests that failed, or whose answer failed a check
  * @param retries requests that repeated one that had failed, here or elsewhere
  * @param batchSize the most calls that it now gets in one request
@@ -19,6 +20,7 @@ public record ProviderHealth(
     String state,
     @Nullable Double latencyMillis,
     long requests,
+    long calls,
     long failures,
     long retries,
     int batchSize,
