@@ -66,7 +66,7 @@ public record Estimate(
   public static String method(Survey.Sample sample) {
     return String.format(
         Locale.ROOT,
-        "Scaled from %,d blocks in %d runs across the range, with %d runs at once, and %,d transactions a second and %d bytes for each in the pipeline. Audits and retries come on top.",
+        "Scaled from a sample across the range (blocks: %,d, runs: %d), with %d runs at once, and %,d transactions a second and %d bytes for each in the pipeline. Audits and retries come on top.",
         sample.first().blocks() + sample.later().blocks(),
         sample.runs(),
         sample.parallel(),

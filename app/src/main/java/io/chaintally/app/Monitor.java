@@ -100,7 +100,7 @@ public final class Monitor implements AutoCloseable {
           values ->
               collect(
                   pipeline,
-                  backlog.outcome(Metrics.PATIENCE).current(),
+                  values.read(backlog).current(),
                   values.with("network", pipeline.name())));
     }
     return () -> Supervisor.stop(reporter);
@@ -123,7 +123,7 @@ public final class Monitor implements AutoCloseable {
         values ->
             values
                 .with("disk", name)
-                .gauge("disk.free.bytes", free.outcome(Metrics.PATIENCE).current(), "Free space"));
+                .gauge("disk.free.bytes", values.read(free).current(), "Free space"));
   }
 
   private void collect(Pipeline pipeline, @Nullable Backlog backlog, Metrics.Values network) {

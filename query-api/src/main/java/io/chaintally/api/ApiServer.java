@@ -111,7 +111,7 @@ public final class ApiServer implements AutoCloseable {
 
   private void collect(Metrics.Values values) {
     Map<String, Served> served =
-        host.waiting().get() == null ? networks.outcome(Metrics.PATIENCE).value() : null;
+        host.waiting().get() == null ? values.read(networks).value() : null;
     answeredFor(requireNonNullElse(served, Map.of()))
         .forEach((name, each) -> each.view().collect(values.with("network", name)));
   }

@@ -2,6 +2,7 @@ package io.chaintally.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.AtomicDouble;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -26,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * A process's metrics. Those of networks are collected at each scrape, and cost nothing between.
  */
 public final class Metrics {
-  /** How long a scrape waits for one reading before it takes the one before. */
-  public static final Duration PATIENCE = Duration.ofMillis(100);
+  /** How long a scrape waits for all its readings together. After that it takes earlier ones. */
+  private static final Duration PATIENCE = Duration.ofMillis(250);
 
   private record Series(String name, Tags tags) {}
 
@@ -43,6 +44,15 @@ public final class Metrics {
 
     public Values with(String label, String value) {
       return new Values(tags.and(label, value));
+    }
+
+    Duration timeLeft() {
+      return PATIENCE.minus(scraping.elapsed());
+    }
+
+    /** Waits for a reading only while this scrape has time left. */
+    public <T> Sampled.Outcome<T> read(Sampled<T> sampled) {
+      return sampled.outcome(timeLeft());
     }
 
     public void gauge(String name, @Nullable Number value, String help) {
@@ -93,6 +103,7 @@ public final class Metrics {
   private final List<Consumer<Values>> collectors = new CopyOnWriteArrayList<>();
   private final Map<Series, Held> series = new HashMap<>();
   private final Set<Series> unset = new HashSet<>();
+  private final Stopwatch scraping = Stopwatch.createUnstarted();
 
   public Metrics() {
     registry
@@ -117,6 +128,7 @@ public final class Metrics {
 
   /** In Prometheus's text format. */
   synchronized String scrape() {
+    scraping.reset().start();
     unset.addAll(series.keySet());
     collectors.forEach(collector -> collector.accept(new Values(Tags.empty())));
     unset.forEach(key -> registry.remove(requireNonNull(series.remove(key)).meter()));

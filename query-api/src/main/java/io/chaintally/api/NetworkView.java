@@ -38,11 +38,11 @@ final class NetworkView {
   }
 
   Condition condition() {
-    return condition(Sampled.OVERDUE);
+    return condition(() -> Sampled.OVERDUE);
   }
 
   void collect(Metrics.Values network) {
-    Condition condition = condition(Metrics.PATIENCE);
+    Condition condition = condition(network::timeLeft);
     if (condition.report() != null) {
       ReportMetrics.collect(condition.report(), network);
     }
@@ -58,7 +58,7 @@ final class NetworkView {
     network.gauge("indexed.height", newest.indexedHeight(), "The newest block that is readable");
     network.gauge("final.height", newest.finalHeight(), "The newest block that is final");
     network.gauge("epoch", newest.epoch(), "Rises when the topics are started afresh");
-    requireNonNullElse(blockTime.outcome(Metrics.PATIENCE).value(), Optional.<Instant>empty())
+    requireNonNullElse(network.read(blockTime).value(), Optional.<Instant>empty())
         .ifPresent(
             time ->
                 network.gauge(
@@ -67,14 +67,14 @@ final class NetworkView {
                     "Since the time in the newest readable block"));
   }
 
-  private Condition condition(Duration patience) {
-    Sampled.Outcome<Commit> newest = commit.outcome(patience);
+  private Condition condition(Supplier<Duration> patience) {
+    Sampled.Outcome<Commit> newest = commit.outcome(patience.get());
     Supplier<Report> own = host.reports().get(database.name());
     if (own != null || newest.error() != null) {
       return Condition.of(
           newest.value(), own == null ? null : own.get(), newest.error(), host.maxLag());
     }
-    Sampled.Outcome<Report> others = stored.outcome(patience);
+    Sampled.Outcome<Report> others = stored.outcome(patience.get());
     return Condition.of(newest.value(), others.current(), others.error(), host.maxLag());
   }
 

@@ -145,7 +145,7 @@ final class NetworkCheck {
     }
     Estimate estimate = Estimate.of(sample, blocks, fitting.size(), options.callsPerSecond());
     String range =
-        String.format(Locale.ROOT, "%,d blocks, from %d to %d. ", blocks, next, survey.last());
+        String.format(Locale.ROOT, "Blocks %d to %d (%,d). ", next, survey.last(), blocks);
     list.add(Finding.ok(subject, range + estimate.describe()));
     list.add(Finding.ok(plan.name() + ", method", Estimate.method(sample)));
     return estimate.bytes();

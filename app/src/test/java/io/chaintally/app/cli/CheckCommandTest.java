@@ -46,7 +46,7 @@ class CheckCommandTest {
       Outcome before = check(options, "--to", 1400, Stack.options());
       assertThat(before.status()).as(before.out()).isZero();
       assertThat(before.out())
-          .contains("1,401 blocks, from 0 to 1400", "Scaled from")
+          .contains("Blocks 0 to 1400 (1,401)", "Scaled from")
           .containsPattern("Kafka: .* Version: \\d")
           .doesNotContain("WARN");
       try (Client clickHouse = Stack.platform().services().reader().connect()) {
@@ -69,7 +69,7 @@ class CheckCommandTest {
         Outcome after = check(options, "--rpc", other.url(), "--rpc-rate", 400, Stack.options());
         assertThat(after.status()).isEqualTo(1);
         assertThat(after.out())
-            .contains("resumes at block 1401", "100 blocks, from 1401 to 1500")
+            .contains("resumes at block 1401", "Blocks 1401 to 1500 (100)")
             .containsPattern(
                 "FAIL .*provider 2 .*Chain 99, and that is not the chain of the stored");
       }
@@ -159,7 +159,7 @@ class CheckCommandTest {
               "near, backfill: No estimate",
               "seeded, backfill: No estimate",
               "A block server of")
-          .containsPattern("far, backfill: 41 blocks, .* 4\\d requests")
+          .containsPattern("far, backfill: Blocks 0 to 40 .* 4\\d requests")
           .containsPattern("FAIL +disk: .* indexing would pause");
       assertThat(moves).isEmpty();
     }
