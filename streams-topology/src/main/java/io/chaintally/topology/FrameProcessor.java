@@ -124,7 +124,7 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   private List<Bundle> revert(Contents contents, Bundles bundles) {
     long sequence = contents.getHeader().getSequence();
     UndoableStore.Undo undo = store.revert();
-    addresses.forgetKnown();
+
     List<Transfer> transfers = new ArrayList<>();
     for (byte[] note : Lists.reverse(undo.notes().get(TRANSFER_NOTE))) {
       Transfer transfer = transferSerde.decode(note);

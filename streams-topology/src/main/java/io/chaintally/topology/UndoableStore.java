@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -64,7 +65,9 @@ final class UndoableStore {
 
   static List<StoreBuilder<?>> builders(String name) {
     return List.of(
-        builder(name), builder(name + "-busy").withCachingEnabled(), builder(name + "-journal"));
+        builder(name, Serdes.ByteArray()),
+        builder(name + "-busy", Serdes.ByteArray()).withCachingEnabled(),
+        builder(name + "-journal", Serdes.String()));
   }
 
   static UndoableStore open(ProcessorContext<?, ?> context, String name) {
@@ -185,8 +188,8 @@ final class UndoableStore {
     return new Entry(stored);
   }
 
-  private static StoreBuilder<KeyValueStore<String, byte[]>> builder(String name) {
+  private static <K> StoreBuilder<KeyValueStore<K, byte[]>> builder(String name, Serde<K> keys) {
     return Stores.keyValueStoreBuilder(
-        Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray());
+        Stores.persistentKeyValueStore(name), keys, Serdes.ByteArray());
   }
 }

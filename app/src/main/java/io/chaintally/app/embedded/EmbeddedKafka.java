@@ -72,6 +72,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("group.initial.rebalance.delay.ms", "0");
     // With no replica, only the disk keeps an acknowledged record through a power cut.
     settings.put("log.flush.interval.messages", "1");
+    // After a crash, only what was written since this checkpoint is scanned.
+    settings.put("log.flush.offset.checkpoint.interval.ms", "5000");
     // A group soon gives up on a member that was killed.
     settings.put("group.min.session.timeout.ms", "3000");
     // After a crash, the controller admits the broker only once its old session has expired.
