@@ -72,6 +72,12 @@ class SinkRecoveryTest {
                   .isEmpty());
       indexer.sql("ALTER TABLE _token_days DROP CONSTRAINT refuse", User.SINK);
       indexer.awaitUntil(() -> indexer.pipeline().status().indexedHeight() == 40);
+      assertThat(
+              indexer.sql(
+                  "SELECT address FROM _ranks GROUP BY token, inverse, address, since"
+                      + " HAVING countIf(opened) != 1 OR countIf(until < 1000) > 1"))
+          .as("versions that are not opened once and closed at most once")
+          .isEmpty();
       mergeEverything(indexer);
 
       indexer.awaitUntil(

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import io.chaintally.chains.ChainFormat;
@@ -35,8 +33,6 @@ public final class ApiServer implements AutoCloseable {
 
   private record Coin(Commit commit, @Nullable TokenInfo info) {}
 
-  private record Asked(long epoch, long position, String path, @Nullable String query) {}
-
   private final Sampled<Map<String, Served>> networks;
   private final Map<String, NetworkView> views = new ConcurrentHashMap<>();
   private final Map<String, Coin> coins = new ConcurrentHashMap<>();
@@ -44,12 +40,7 @@ public final class ApiServer implements AutoCloseable {
   private final Duration versionLifetime;
   private final Client clickHouse;
   private final WebServer server;
-  private final Cache<Asked, byte[]> answers =
-      Caffeine.newBuilder()
-          .maximumWeight(32 << 20)
-          .<Asked, byte[]>weigher((asked, body) -> body.length + 2 * asked.toString().length())
-          .expireAfterWrite(Duration.ofSeconds(10))
-          .build();
+  private final AnswerCache answers = new AnswerCache();
 
   /**
    * Sets up the routes, without listening yet.
@@ -62,7 +53,7 @@ public final class ApiServer implements AutoCloseable {
       Client clickHouse, Supplier<List<Network>> served, Duration versionGrace, Host host) {
     this.clickHouse = clickHouse;
     this.host = host;
-    // Half for a cursor to outlive its commit, and half for the answer to be read.
+    // The other half allows for a commit that was old when the answer began.
     versionLifetime = versionGrace.dividedBy(2);
     networks = new Sampled<>(() -> serve(served.get()), NETWORKS_REFRESH);
     server = new WebServer(host, this::whyNotReady, this::addRoutes);
@@ -148,23 +139,18 @@ public final class ApiServer implements AutoCloseable {
         context -> {
           Stopwatch age = Stopwatch.createStarted();
           Reading reading = read(context);
-          Asked asked =
-              new Asked(
-                  reading.commit().epoch(),
-                  reading.commit().position(),
-                  context.path(),
-                  context.queryString());
-          byte[] body = answers.getIfPresent(asked);
-          if (body == null) {
-            Parameters request =
-                new Parameters(context, reading.network().format(), List.of(parameters));
-            body = Json.bytes(route.answer(reading, request));
-            if (age.elapsed().compareTo(versionLifetime) > 0) {
-              throw Problem.unavailable("The answer took too long to be sure of. Try again.");
-            }
-            answers.put(asked, body);
-          }
-          context.contentType("application/json").result(body);
+          answers.send(
+              context,
+              reading.commit(),
+              () -> {
+                Parameters request =
+                    new Parameters(context, reading.network().format(), List.of(parameters));
+                byte[] body = Json.bytes(route.answer(reading, request));
+                if (age.elapsed().compareTo(versionLifetime) > 0) {
+                  throw Problem.unavailable("The answer took too long to be sure of. Try again.");
+                }
+                return body;
+              });
         });
   }
 
@@ -206,7 +192,7 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private Reading reading(Served served, Commit commit) {
-    return new Reading(served.network(), served.view().database(), commit, versionLifetime);
+    return new Reading(served.network(), served.view().database(), commit);
   }
 
   private static Served find(Context context, Map<String, Served> all) {

@@ -21,7 +21,7 @@ final class Changes {
       FROM _changes_at(position = {position:UInt64})
       WHERE token IN (SELECT token FROM %s) AND address = {address:String}
       """
-          .formatted(Balances.HOLDINGS);
+          .formatted(Holdings.EVER_MOVED);
 
   private Changes() {}
 

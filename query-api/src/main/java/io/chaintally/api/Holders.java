@@ -72,8 +72,7 @@ final class Holders {
       throw Problem.unanswerable(
           "No balance of %s is known. %s".formatted(token.id(), token.coverageReason()));
     }
-    RichList richList =
-        new RichList(reading, token, listing.height(), positionOf(reading, token, listing));
+    RichList richList = new RichList(reading, token, listing.height());
     List<RichList.Entry> entries =
         cursor == null || place == null
             ? richList.fromEnd(ascending, skipped, limit)
@@ -129,32 +128,6 @@ final class Holders {
               .formatted(listing.height()));
     }
     return listing;
-  }
-
-  /** A position at which the table in rank order holds this listing, if there still is one. */
-  private static @Nullable Long positionOf(Reading reading, TokenInfo token, Listing listing) {
-    String laterChange =
-        """
-        SELECT 1 FROM _token_history_at(position = {position:UInt64})
-        WHERE token = {token:String} AND height > {height:UInt64} LIMIT 1
-        """;
-    if (listing.height() == reading.indexedHeight()
-        || reading.row(laterChange, Map.of("token", token.id(), "height", listing.height()))
-            == null) {
-      return reading.commit().position();
-    }
-    String replacedLately =
-        """
-        SELECT 1 FROM (SELECT written_at FROM _commits WHERE sequence > {listed:UInt64}
-                       ORDER BY sequence LIMIT 1)
-        WHERE written_at > now64() - toIntervalMillisecond({lifetime:UInt64})
-        """;
-    Map<String, Object> values =
-        Map.of("listed", listing.position(), "lifetime", reading.versionLifetime().toMillis());
-    return listing.height() == listing.indexedHeight()
-            && reading.row(replacedLately, values) != null
-        ? listing.position()
-        : null;
   }
 
   private static Holder holder(RichList.Entry entry, TokenInfo token) {

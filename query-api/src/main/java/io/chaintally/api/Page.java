@@ -1,6 +1,5 @@
 package io.chaintally.api;
 
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,10 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A page of a query's rows, found by key so that it costs the same however deep it lies. */
-record Page(List<Row> rows, @Nullable String next, @Nullable String previous) {
+record Page(Window<Row> window) {
 
   /** An expression that the rows ascend by, and its ClickHouse type. */
   record Key(String expression, String type) {
@@ -41,24 +39,15 @@ record Page(List<Row> rows, @Nullable String next, @Nullable String previous) {
                     each(keys, backwards ? "%s DESC" : "%s"),
                     limit + 1),
             bound);
-    boolean more = found.size() > limit;
-    List<Row> rows = more ? found.subList(0, limit) : found;
-    rows = backwards ? Lists.reverse(rows) : rows;
-    if (rows.isEmpty()) {
-      return new Page(rows, null, null);
-    }
-    return new Page(
-        rows,
-        more || backwards
-            ? request.cursorAt(rows.get(rows.size() - 1).texts("page_key"), false)
-            : null,
-        (backwards ? more : cursor != null)
-            ? request.cursorAt(rows.get(0).texts("page_key"), true)
-            : null);
+    return new Page(Window.of(request, found, row -> row.texts("page_key")));
+  }
+
+  List<Row> rows() {
+    return window.items();
   }
 
   Envelope answer(Reading reading, List<?> data) {
-    return reading.answer(data).with("next", next).with("previous", previous);
+    return window.answer(reading, data);
   }
 
   private static String beyond(Cursor cursor, Key[] keys, Map<String, Object> bound) {

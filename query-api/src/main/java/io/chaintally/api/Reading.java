@@ -4,19 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import io.chaintally.chains.Moment;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One answer's view of a network: the state at one commit.
- *
- * @param versionLifetime how long after it was replaced a commit's current state stays readable
- */
-record Reading(Network network, Database database, Commit commit, Duration versionLifetime) {
+/** One answer's view of a network: the state at one commit. */
+record Reading(Network network, Database database, Commit commit) {
 
   long indexedHeight() {
     if (commit.indexedHeight() == null) {

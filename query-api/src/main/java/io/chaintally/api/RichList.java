@@ -1,7 +1,6 @@
 package io.chaintally.api;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import io.chaintally.schemas.Amounts;
@@ -10,35 +9,81 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One token's known holders after one block, largest first and then by address.
  *
- * @param position where the table in rank order holds this list, or null if it must be worked out
- *     from the token's changes
+ * <p>Each of their balances either still stands in the table in rank order, or was replaced by a
+ * later change that tells what it was. So no list needs the token's history added up.
  */
-record RichList(Reading reading, TokenInfo token, long height, @Nullable Long position) {
+final class RichList {
   record Entry(long rank, String address, BigInteger balance) {}
 
-  /** Deeper than this, skipping from the top with FINAL beats resolving versions row by row. */
-  private static final int SHALLOW = 20_000;
+  /** So few holders are skipped by reading them. */
+  private static final long SHALLOW = 2_000;
 
-  private static final String BEYOND =
+  /** Versions opened by the list's frame, less the closed ones that a merge has made one row. */
+  private static final String VERSIONS =
       """
-      (inverse %1$s bitNot({balance:UInt256})
-       OR (inverse = bitNot({balance:UInt256}) AND address %1$s {address:String}))
+      FROM _ranks
+      PREWHERE since <= {frame:UInt64} AND NOT (opened AND until <= {position:UInt64})
+      WHERE token = {token:String} AND %s
       """;
 
-  private static final String FROM_CHANGES =
+  private static final String STANDING =
+      "SELECT inverse, address "
+          + VERSIONS
+          + "GROUP BY inverse, address, since HAVING min(until) > {position:UInt64}";
+
+  /** A version has one opening row and at most one closing row, so they can be added up. */
+  private static final String STANDING_COUNT =
+      "SELECT sum(toInt8(opened) - (until <= {position:UInt64})) AS count " + VERSIONS;
+
+  /** Orphaned changes count too: what they replaced was restored as a new version. */
+  private static final String REPLACED =
       """
-      SELECT address, bitNot(assumeNotNull(last_balance)) AS inverse
-      FROM _balances_at(token = {token:String}, height = {height:UInt64}, position = {position:UInt64})
-      WHERE last_balance IS NOT NULL
+      SELECT bitNot(ifNull(if(delta_sign < 0, balance + delta_size, toUInt256(balance - delta_size)), last_known)) AS inverse, address
+      FROM _changes FINAL
+      PREWHERE token = {token:String} AND height >= {height:UInt64}
+          AND replaces BETWEEN 1 AND {frame:UInt64} AND sequence > {frame:UInt64} AND sequence <= {position:UInt64}
+          AND %s
+      SETTINGS use_skip_indexes_if_final_exact_mode = 0
       """;
 
-  private static final String RANKED =
-      "token = {token:String} AND inverse < bitNot(toUInt256(0)) AND since <= {position:UInt64}";
+  private static final String LAST_CHANGE =
+      """
+      SELECT height, sequence FROM _token_history
+      WHERE token = {token:String} AND height <= {height:UInt64} AND sequence <= {position:UInt64}
+          AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
+      ORDER BY token DESC, height DESC, sequence DESC LIMIT 1
+      """;
+
+  private final Reading reading;
+  private final TokenInfo token;
+  private final boolean past;
+
+  /** The token, and the height and sequence of a frame after which it stood as this list shows. */
+  private final Map<String, Object> moment;
+
+  RichList(Reading reading, TokenInfo token, long height) {
+    this.reading = reading;
+    this.token = token;
+    past = height != reading.indexedHeight() && token.knownHolders() > 0;
+    if (past) {
+      Row last =
+          requireNonNull(reading.row(LAST_CHANGE, Map.of("token", token.id(), "height", height)));
+      moment =
+          Map.of(
+              "token",
+              token.id(),
+              "height",
+              last.number("height"),
+              "frame",
+              last.number("sequence"));
+    } else {
+      moment = Map.of("token", token.id(), "frame", reading.commit().position());
+    }
+  }
 
   /** Holders in rank order, after skipping some from the top or from the bottom. */
   List<Entry> fromEnd(boolean bottom, long skipped, int limit) {
@@ -49,88 +94,80 @@ record RichList(Reading reading, TokenInfo token, long height, @Nullable Long po
     int count = (int) Math.min(limit, size - skipped);
     long above = bottom ? size - skipped - count : skipped;
     long below = size - above - count;
-    boolean upwards = below < above && (below <= SHALLOW || position == null);
-    return read(above + 1, count, upwards, upwards ? below : above, "true", new HashMap<>());
+    return below < above
+        ? read(above + 1, count, RankKey.BOTTOM, true, below)
+        : read(above + 1, count, RankKey.TOP, false, above);
   }
 
   /** The holders just above or just below one, in rank order. */
   List<Entry> beside(Entry entry, boolean upwards, int limit) {
     if (entry.rank() < 1
         || entry.rank() > token.knownHolders()
+        || entry.balance().signum() == 0
         || !Amounts.inRange(entry.balance())) {
       throw Cursor.invalid();
     }
     int count =
         (int) Math.min(limit, upwards ? entry.rank() - 1 : token.knownHolders() - entry.rank());
-    return read(
-        upwards ? entry.rank() - count : entry.rank() + 1,
-        count,
-        upwards,
-        0,
-        BEYOND.formatted(upwards ? "<" : ">"),
-        new HashMap<>(Map.of("balance", entry.balance().toString(), "address", entry.address())));
+    return upwards
+        ? read(
+            entry.rank() - count, count, RankKey.above(entry.balance(), entry.address()), true, 0)
+        : read(entry.rank() + 1, count, RankKey.below(entry.balance(), entry.address()), false, 0);
   }
 
   private List<Entry> read(
-      long firstRank,
-      int count,
-      boolean upwards,
-      long offset,
-      String condition,
-      Map<String, Object> values) {
-    values.put("token", token.id());
-    values.put("height", height);
-    values.put("position", requireNonNullElse(position, reading.commit().position()));
-    String order = upwards ? "DESC" : "ASC";
-    String slice = "LIMIT %d OFFSET %d".formatted(count, offset);
-    String select = "SELECT address, bitNot(inverse) AS balance FROM ";
-    List<Row> rows;
-    if (position == null) {
-      rows =
-          reading.rows(
-              select
-                  + "(%s) WHERE %s ORDER BY inverse %s, address %3$s %s"
-                      .formatted(FROM_CHANGES, condition, order, slice),
-              values);
-    } else if (offset > SHALLOW) {
-      rows =
-          reading.rows(
-              select
-                  + "_ranks_at(position = {position:UInt64}) WHERE %s ORDER BY token, inverse, address %s"
-                      .formatted(RANKED, slice),
-              values);
-    } else {
-      // Closed versions lie among the live ones. Read a few times too many rows, or more if need
-      // be.
-      long depth = 4 * (offset + count) + 1024;
-      long lastTry = depth << 24;
-      do {
-        rows = reading.rows(select + liveVersions(condition, order, depth) + slice, values);
-        depth *= 16;
-      } while (rows.size() < count && depth <= lastTry);
-    }
+      long firstRank, int count, RankKey start, boolean upwards, long skipped) {
+    List<Row> rows =
+        count == 0
+            ? List.of()
+            : slice(Marks.read(reading, token.id(), start, upwards), skipped, count);
     if (rows.size() != count) {
       throw Problem.unavailable(
           "The list changed while it was read. Try again from its first page.");
     }
     List<Entry> entries = new ArrayList<>();
     for (Row row : upwards ? Lists.reverse(rows) : rows) {
-      BigInteger balance = new BigInteger(requireNonNull(row.amount("balance")));
+      BigInteger balance = new BigInteger(requireNonNull(row.amount("amount")));
       entries.add(new Entry(firstRank + entries.size(), row.text("address"), balance));
     }
     return entries;
   }
 
-  /** Without FINAL, which cannot read backwards. The sort puts a version's closing row first. */
-  private static String liveVersions(String condition, String order, long depth) {
-    return """
-        (SELECT * FROM
-           (SELECT address, inverse, since, until FROM _ranks WHERE %1$s AND %2$s
-            ORDER BY token %3$s, inverse %3$s, address %3$s, since %3$s, until LIMIT %4$d)
-         ORDER BY until LIMIT 1 BY inverse, address, since)
-        WHERE until > {position:UInt64}
-        ORDER BY inverse %3$s, address %3$s
-        """
-        .formatted(RANKED, condition, order, depth);
+  /** Counts its way to the page, and reads only the stretch that holds it. */
+  private List<Row> slice(Marks marks, long skipped, int count) {
+    Tally.Stretch start = new Tally.Stretch(0, 0, 0);
+    if (skipped > SHALLOW) {
+      start =
+          new Tally(marks.rowsBefore(), 0, (from, to) -> count(marks, from, to, past))
+              .around(skipped);
+    }
+    long offset = skipped - start.before();
+    // The page ends no later than it would among the standing balances alone.
+    Tally standing =
+        new Tally(marks.rowsBefore(), start.from(), (from, to) -> count(marks, from, to, false));
+    int end = standing.around(offset + count - 1).to();
+
+    Map<String, Object> values = new HashMap<>(moment);
+    String holders = STANDING.formatted(marks.between(standing.around(0).from(), end, values));
+    if (past) {
+      holders +=
+          " UNION ALL (%s)".formatted(REPLACED.formatted(marks.between(start.from(), end, values)));
+    }
+    return reading.rows(
+        "SELECT address, bitNot(inverse) AS amount FROM (%1$s) ORDER BY inverse %2$s, address %2$s LIMIT %3$d OFFSET %4$d"
+            .formatted(holders, marks.upwards() ? "DESC" : "ASC", count, offset),
+        values);
+  }
+
+  private long count(Marks marks, int from, int to, boolean withReplaced) {
+    Map<String, Object> values = new HashMap<>(moment);
+    String keys = marks.between(from, to, values);
+    String sql = STANDING_COUNT.formatted(keys);
+    if (withReplaced) {
+      sql =
+          "SELECT (%s) + (SELECT count() FROM (%s)) AS count"
+              .formatted(sql, REPLACED.formatted(keys));
+    }
+    return requireNonNull(reading.row(sql, values)).number("count");
   }
 }

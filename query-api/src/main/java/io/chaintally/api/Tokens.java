@@ -13,9 +13,6 @@ import java.util.Map;
 final class Tokens {
   private static final int MAX_SEARCH_LENGTH = 256;
 
-  /** Keeps a list of ids under ClickHouse's limit on the size of a parameter. */
-  private static final int IDS_PER_QUERY = 500;
-
   private static final String CURRENT = "SELECT * FROM _tokens_at(position = {position:UInt64})";
 
   private Tokens() {}
@@ -56,7 +53,7 @@ final class Tokens {
 
   /** With the totals of that height and today's coverage: doubt about a token reaches back. */
   static TokenInfo at(Reading reading, String id, long height) {
-    Row token = reading.row(CURRENT + " WHERE token = {token:String}", Map.of("token", id));
+    Row token = reading.database().tokens().at(reading.commit(), List.of(id)).get(id);
     if (token == null) {
       throw Problem.notFound(
           "The token %s is not indexed: no transfer of it was seen from height %d to %d."
@@ -76,14 +73,11 @@ final class Tokens {
 
   static Map<String, TokenInfo> find(Reading reading, List<String> ids) {
     Map<String, TokenInfo> found = new HashMap<>();
-    for (List<String> some : Lists.partition(ids, IDS_PER_QUERY)) {
-      for (Row row :
-          reading.rows(
-              CURRENT + " WHERE token IN splitByChar(' ', {ids:String})",
-              Map.of("ids", String.join(" ", some)))) {
-        found.put(row.text("token"), TokenInfo.of(row, row));
-      }
-    }
+    reading
+        .database()
+        .tokens()
+        .at(reading.commit(), ids)
+        .forEach((id, row) -> found.put(id, TokenInfo.of(row, row)));
     return found;
   }
 }

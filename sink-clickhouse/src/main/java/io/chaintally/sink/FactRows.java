@@ -46,7 +46,9 @@ final class FactRows {
               + "position, tx_hash, log_index, token, from_address, to_address, amount, item_id");
   private final Rows changes =
       new Rows(
-          "_changes", OF_BLOCK + "token, address, delta_sign, delta_size, balance, correction");
+          "_changes",
+          OF_BLOCK
+              + "token, address, delta_sign, delta_size, balance, correction, replaces, last_known");
   private final Rows tokenHistory =
       new Rows(
           "_token_history",
@@ -171,5 +173,12 @@ final class FactRows {
       changes.int8(delta == null ? 0 : 1).amount(delta);
     }
     changes.amount(change.getBalance()).bool(change.getCorrection());
+    String previous = change.getPrevious();
+    Long since = change.getPreviousSequence();
+    changes.int64(since == null || previous == null || previous.equals("0") ? 0 : since);
+    changes.uint256(
+        previous == null || change.getBalance() != null
+            ? BigInteger.ZERO
+            : new BigInteger(previous));
   }
 }

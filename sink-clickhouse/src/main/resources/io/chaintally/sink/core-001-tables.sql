@@ -155,6 +155,8 @@ CREATE TABLE IF NOT EXISTS _changes
     delta_size Nullable(UInt256),
     balance    Nullable(UInt256),
     correction Bool,
+    replaces   UInt64 COMMENT 'the frame that wrote the balance before, or 0 unless that was known and above zero' CODEC(T64, LZ4),
+    last_known UInt256 COMMENT 'that balance, if the new one is not known. Otherwise the delta tells it',
     INDEX height height TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, address, height, sequence)
@@ -219,8 +221,9 @@ CREATE TABLE IF NOT EXISTS _holdings
     INDEX until until TYPE minmax GRANULARITY 16
 )
 ENGINE = AggregatingMergeTree ORDER BY (address, token, since)
-SETTINGS index_granularity = 1024, $durable;
+SETTINGS index_granularity = 256, min_compress_block_size = 8192, $durable;
 
+-- Its index keeps every key column, so that a place among equal balances is found as quickly.
 CREATE TABLE IF NOT EXISTS _ranks
 (
     since   UInt64,
@@ -233,7 +236,7 @@ CREATE TABLE IF NOT EXISTS _ranks
     INDEX until until TYPE minmax GRANULARITY 16
 )
 ENGINE = AggregatingMergeTree ORDER BY (token, inverse, address, since)
-SETTINGS index_granularity = 1024, $durable;
+SETTINGS index_granularity = 1024, primary_key_ratio_of_unique_prefix_values_to_skip_suffix_columns = 1, $durable;
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS _holdings_to_ranks TO _ranks AS
 SELECT since, until, opened, token, address, bitNot(ifNull(balance, toUInt256(0))) AS inverse
