@@ -136,13 +136,14 @@ final class IngestStage implements AutoCloseable {
     long low = cut.startHeight() - 1;
     for (long high = cut.height(); low < high; ) {
       long middle = (low + high + 1) >>> 1;
-      ChainSource.Header header = retry.executeSupplier(() -> connect().header(middle));
-      if (header != null && header.hash().equals(store.hashAt(middle))) {
+      long kept = requireNonNull(store.cut(middle)).height();
+      ChainSource.Header header = retry.executeSupplier(() -> connect().header(kept));
+      if (header != null && header.hash().equals(store.hashAt(kept))) {
         low = middle;
       } else {
         high = middle - 1;
       }
     }
-    return low < cut.startHeight() ? -1 : low;
+    return low < cut.startHeight() ? -1 : requireNonNull(store.cut(low)).height();
   }
 }

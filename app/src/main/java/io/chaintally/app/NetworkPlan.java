@@ -1,6 +1,7 @@
 package io.chaintally.app;
 
 import com.clickhouse.client.api.Client;
+import com.google.common.base.Suppliers;
 import io.chaintally.api.Network;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
@@ -47,13 +48,14 @@ public record NetworkPlan(
       int shards,
       Retention retention) {
     Suspects suspects = new Suspects();
+    Supplier<EvmSource> source = Suppliers.memoize(() -> new EvmSource(rpc, settings, suspects));
     return new NetworkPlan(
         name,
-        new StoredNetwork(EvmFormat.NAME, shards, null, Map.of()),
+        new StoredNetwork(EvmFormat.NAME, shards, null, settings.scope().toSettings()),
         retention,
         new Feed(
-            () -> new EvmSource(rpc, settings, suspects),
-            clickHouse -> Audits.evm(name, rpc, suspects, clickHouse),
+            source::get,
+            Audits.evm(name, rpc, suspects, settings.scope(), source),
             range,
             new EvmNode(rpc)::balance));
   }

@@ -217,8 +217,8 @@ public final class Pipeline implements AutoCloseable {
     provisioning.createWhatIsMissing();
     if (toRepair != null) {
       repair(toRepair);
+      repaired |= !toRepair.isByNode();
       toRepair = null;
-      repaired = true;
       provisioning.createWhatIsMissing();
     }
     provisioning.checkTopics();
@@ -227,26 +227,34 @@ public final class Pipeline implements AutoCloseable {
   private void repair(LostRecords loss) throws ExecutionException, InterruptedException {
     NewEpoch epoch = new NewEpoch(services, clickHouse, name, lease);
     if (!epoch.resume()) {
-      Cut cut = new Store(clickHouse, name).cut(Long.MAX_VALUE);
+      Cut cut = new Store(clickHouse, name).cut(loss.lastWholeBlock());
       if (cut == null) {
         throw new Failure(
             loss.getMessage() + ", and ClickHouse has no block of " + name,
             "Check that it is the right ClickHouse. If it is, run `chaintally db restore` or `chaintally db reset`");
       }
-      LOG.warn(
-          "{}: going back to block {}, the last that is stored and final.", name, cut.height());
-      epoch.cutTo(cut);
+      if (loss.isByNode()) {
+        LOG.warn(
+            "{}: {}, so that block and the later ones are indexed again.", name, loss.getMessage());
+      } else {
+        LOG.warn(
+            "{}: going back to block {}, the last that is stored and final.", name, cut.height());
+      }
+      epoch.cutTo(cut.height() > loss.lastWholeBlock() ? Cut.NOTHING : cut);
     }
   }
 
   /** One repair for each process: if that does not help, a person must look. */
   private void review(Exception error) {
     LostRecords loss = Trouble.find(error, LostRecords.class);
-    if (loss != null && (repaired || !settings.runsEverything())) {
+    if (loss != null && ((repaired && !loss.isByNode()) || !settings.runsEverything())) {
       throw new Failure(
           String.valueOf(loss.getMessage()),
-          "Stop every stage but the API, and run `chaintally db rewind --network %s%s`"
-              .formatted(name, settings.dbOptions()));
+          "Stop every stage but the API, and run `chaintally db rewind%s --network %s%s`"
+              .formatted(
+                  loss.isByNode() ? " --to " + loss.lastWholeBlock() : "",
+                  name,
+                  settings.dbOptions()));
     }
     toRepair = loss != null ? loss : toRepair;
   }

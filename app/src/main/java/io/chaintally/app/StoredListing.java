@@ -11,7 +11,7 @@ import com.google.common.collect.Table;
 import io.chaintally.avro.Coverage;
 import io.chaintally.avro.Token;
 import io.chaintally.chains.evm.EvmFormat;
-import io.chaintally.ingest.evm.audit.Listing;
+import io.chaintally.ingest.evm.audit.History;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,11 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a network's database lists at one commit, for the auditor. */
 record StoredListing(Client client, String database, long sequence, long height, String hash)
-    implements Listing {
+    implements History {
 
   /** No block is published while a query runs. */
   private static final String SECONDS_PER_QUERY = "5";
@@ -87,7 +88,7 @@ record StoredListing(Client client, String database, long sequence, long height,
           .replace("$changes", CHANGES);
 
   /** Null before the first block. */
-  static @Nullable Listing current(Client client, String database) {
+  static @Nullable History current(Client client, String database) {
     return client.queryAll(TOP, settings(database)).stream()
         .map(
             row ->
@@ -205,6 +206,40 @@ record StoredListing(Client client, String database, long sequence, long height,
     return rows(sql, Map.of("token", token, "zero", EvmFormat.ZERO_ADDRESS))
         .get(0)
         .getBigInteger("burnt");
+  }
+
+  @Override
+  public List<Doubted> doubtedAfter(long earlier) {
+    // The reason ends with the height, and stays when the description changes again.
+    String sql =
+        """
+        SELECT assumeNotNull(contract) AS address, toInt64(min(first_height)) AS first,
+               max(toInt64OrZero(extract(ifNull(coverage_reason, ''), '([0-9]+)[.]$'))) AS last
+        FROM _descriptions
+        WHERE coverage = 'unreliable' AND contract IS NOT NULL
+          AND sequence > {earlier:UInt64} AND sequence <= {position:UInt64}
+          AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
+        GROUP BY address ORDER BY first
+        """;
+    return rows(sql, Map.of("earlier", earlier)).stream()
+        .map(
+            row -> new Doubted(row.getString("address"), row.getLong("first"), row.getLong("last")))
+        .toList();
+  }
+
+  @Override
+  public Map<Long, Long> transfersByHeight(List<String> contracts, long from, long to) {
+    String sql =
+        """
+        SELECT toInt64(height) AS block, toInt64(count()) AS transfers
+        FROM _transfers_at(position = {position:UInt64})
+        WHERE height BETWEEN {from:UInt64} AND {to:UInt64} AND token IN (
+            SELECT token FROM _descriptions WHERE contract IN splitByChar(' ', {contracts:String}))
+        GROUP BY height
+        """;
+    return rows(sql, Map.of("contracts", String.join(" ", contracts), "from", from, "to", to))
+        .stream()
+        .collect(Collectors.toMap(row -> row.getLong("block"), row -> row.getLong("transfers")));
   }
 
   private List<GenericRecord> sample(String tokens, String from, int rows, long recent) {

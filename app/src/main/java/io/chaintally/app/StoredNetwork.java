@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.chaintally.api.Network;
 import io.chaintally.chains.ChainFormat;
+import io.chaintally.chains.Scope;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.sink.StakeSettings;
@@ -34,6 +35,10 @@ public record StoredNetwork(
     return new StoredNetwork(chain, shards, stake, settings);
   }
 
+  public Scope scope() {
+    return Scope.storedIn(source);
+  }
+
   public @Nullable StakeSettings stakeTables() {
     return stake == null ? null : stake.tables();
   }
@@ -46,6 +51,7 @@ public record StoredNetwork(
 
   public Network served(String name, Network.@Nullable Node node) {
     ChainFormat format = chain.equals(EvmFormat.NAME) ? new EvmFormat() : new AlgorandFormat();
-    return new Network(name, format, stake != null, node);
+    // The node's native balance would be that of a kept block, not of the height or time asked for.
+    return new Network(name, format, stake != null, scope(), scope().isFull() ? node : null);
   }
 }

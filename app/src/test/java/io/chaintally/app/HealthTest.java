@@ -17,6 +17,7 @@ import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.Scrape;
 import io.chaintally.app.testing.Stack;
 import io.chaintally.app.testing.Tables;
+import io.chaintally.chains.Scope;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
@@ -35,7 +36,9 @@ class HealthTest {
   private record Apart(ApiServer server, String url) implements AutoCloseable {
     static Apart of(ClickHouseLogin login, Host host, String... networks) {
       List<Network> served =
-          Stream.of(networks).map(name -> new Network(name, new EvmFormat(), false, null)).toList();
+          Stream.of(networks)
+              .map(name -> new Network(name, new EvmFormat(), false, Scope.FULL, null))
+              .toList();
       ApiServer server = new ApiServer(login.connect(), () -> served, Duration.ofMinutes(2), host);
       return new Apart(server, "http://127.0.0.1:" + server.start(Ports.LOOPBACK, 0));
     }

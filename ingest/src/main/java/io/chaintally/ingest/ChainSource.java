@@ -58,6 +58,19 @@ public interface ChainSource extends AutoCloseable {
   /** Consecutive whole blocks that passed their checks. Called from several threads. */
   List<SourceBlock> fetch(long from, int count);
 
+  /** How many final heights one fetch should cover, if the source skips blocks. Else 0. */
+  default int rangeLength() {
+    return 0;
+  }
+
+  /**
+   * Like {@link #fetch}, for blocks that are all final. It may skip some, though never the first,
+   * and may stop early: its last block says how far it came.
+   */
+  default List<SourceBlock> fetchFinal(long from, int count) {
+    return fetch(from, count);
+  }
+
   /**
    * Says that no block up to this height will be fetched again: it is safe in Kafka, or lies before
    * the start. Called before the first fetch, and after each commit of new blocks.

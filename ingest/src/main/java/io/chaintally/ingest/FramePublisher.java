@@ -72,7 +72,8 @@ final class FramePublisher implements AutoCloseable {
     for (Prefetcher.Fetched fetched : blocks) {
       SourceBlock block = fetched.block();
       String parent = hashes.get(block.height() - 1);
-      if (parent != null && !parent.equals(block.frame().getParentHash())) {
+      String named = block.frame().getParentHash();
+      if (parent != null && named != null && !parent.equals(named)) {
         break;
       }
       hashes.put(block.height(), block.hash());

@@ -56,6 +56,10 @@ final class Prefetcher implements AutoCloseable {
       this.count = count;
     }
 
+    long last() {
+      return first + count - 1;
+    }
+
     boolean hasSucceeded() {
       return blocks.isDone() && !blocks.isCompletedExceptionally();
     }
@@ -109,7 +113,12 @@ final class Prefetcher implements AutoCloseable {
     awaitFirst(head);
     List<Fetched> blocks = new ArrayList<>();
     for (int i = 0; i < MAX_RUNS_TAKEN && !runs.isEmpty() && runs.get(0).hasSucceeded(); i++) {
-      blocks.addAll(runs.remove(0).blocks.join());
+      Run run = runs.remove(0);
+      blocks.addAll(run.blocks.join());
+      if (blocks.get(blocks.size() - 1).block().height() < run.last()) {
+        // It stopped early. The later runs are as much too long, and the next call drops them.
+        break;
+      }
     }
     return blocks;
   }
@@ -137,8 +146,11 @@ final class Prefetcher implements AutoCloseable {
     }
     int runLength = runLength(typicalBytes);
     int ahead = Ints.constrainToRange(MAX_BYTES_AHEAD / typicalBytes / runLength, 2, 2 * wanted);
+    int rangeLength = source.rangeLength();
     while (runs.size() < ahead && nextToFetch <= to) {
-      int count = (int) Math.min(runLength, to - nextToFetch + 1);
+      long finalLeft = head.finalHeight() - nextToFetch + 1;
+      long length = rangeLength > 0 && finalLeft > 0 ? Math.min(rangeLength, finalLeft) : runLength;
+      int count = (int) Math.min(length, to - nextToFetch + 1);
       runs.add(start(nextToFetch, count, head));
       nextToFetch += count;
     }
@@ -204,7 +216,11 @@ final class Prefetcher implements AutoCloseable {
 
   private List<Fetched> fetch(Run run, Head head) {
     try {
-      return source.fetch(run.first, run.count).stream()
+      List<SourceBlock> blocks =
+          run.last() <= head.finalHeight()
+              ? source.fetchFinal(run.first, run.count)
+              : source.fetch(run.first, run.count);
+      return blocks.stream()
           .map(block -> new Fetched(block, Math.min(block.height(), head.finalHeight())))
           .toList();
     } catch (NodeException e) {

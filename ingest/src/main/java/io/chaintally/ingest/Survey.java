@@ -63,6 +63,7 @@ public final class Survey {
   private final ChainSource source;
   private final long start;
   private final long last;
+  private final long finalHeight;
 
   /**
    * Checks the node and the range against what is stored, as ingest does.
@@ -76,7 +77,9 @@ public final class Survey {
       @Nullable Long storedStart) {
     this.source = source;
     // Before the start is known: with a seed loaded, asking for the head moves a follower on.
-    long head = source.head().height();
+    ChainSource.Head newest = source.head();
+    long head = newest.height();
+    finalHeight = newest.finalHeight();
     long end = range.endHeight(source, 0);
     start = range.startHeight(source, storedStart);
     last = Math.min(head, new IndexRange(null, new Moment.Height(end)).endHeight(source, start));
@@ -112,7 +115,8 @@ public final class Survey {
       if (size > 0 && (runs < 2 || clock.elapsed().compareTo(TIME_LIMIT) < 0)) {
         // The first block can be an empty one, so a short run finds the size of the others.
         int usual = runs == 0 ? 2 : Prefetcher.runLength(typicalBytes(fetched));
-        int length = (int) Math.min(size, Math.min(usual, callsPerSecond));
+        int range = source.rangeLength();
+        int length = (int) Math.min(size, range > 0 ? range : Math.min(usual, callsPerSecond));
         fetched.clear();
         Cost cost = fetch(low + (size - length) / 2, length, fetched);
         if (++runs <= 2) {
@@ -128,12 +132,15 @@ public final class Survey {
   private Cost fetch(long from, int count, List<SourceBlock> into) {
     List<ProviderHealth> before = source.providers();
     Stopwatch clock = Stopwatch.createStarted();
-    List<SourceBlock> blocks = source.fetch(from, count);
+    List<SourceBlock> blocks =
+        from + count - 1 <= finalHeight
+            ? source.fetchFinal(from, count)
+            : source.fetch(from, count);
     Duration time = clock.elapsed();
     List<ProviderHealth> after = source.providers();
     into.addAll(blocks);
     return new Cost(
-        count,
+        blocks.get(blocks.size() - 1).height() - from + 1,
         blocks.stream().mapToLong(block -> transactionsIn(block.frame())).sum(),
         sum(after, ProviderHealth::requests) - sum(before, ProviderHealth::requests),
         sum(after, ProviderHealth::calls) - sum(before, ProviderHealth::calls),

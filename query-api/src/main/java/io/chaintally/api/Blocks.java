@@ -7,9 +7,9 @@ final class Blocks {
   record BlockInfo(
       long height,
       String hash,
-      String parentHash,
+      @Nullable String parentHash,
       String time,
-      long transactions,
+      @Nullable Long transactions,
       @Nullable String producer,
       @Nullable String gasUsed,
       @Nullable String gasLimit,
@@ -27,14 +27,18 @@ final class Blocks {
             "SELECT * FROM _blocks_at(position = {position:UInt64}) WHERE height = {height:UInt64}",
             Map.of("height", height));
     if (row == null) {
-      throw Problem.notFound(reading.notIndexed(height));
+      throw reading.covers(height)
+          ? Problem.unanswerable(
+              "Block %d is not kept: the network is indexed with --scope tokens, which skips final blocks without token logs. Balances at that height can be asked for."
+                  .formatted(height))
+          : Problem.notFound(reading.notIndexed(height));
     }
     return new BlockInfo(
         height,
         row.text("hash"),
-        row.text("parent_hash"),
+        row.textOrNull("parent_hash"),
         row.time("time").toString(),
-        row.number("transactions"),
+        row.numberOrNull("transactions"),
         row.textOrNull("producer"),
         row.amount("gas_used"),
         row.amount("gas_limit"),

@@ -113,9 +113,10 @@ final class Holders {
     String sql =
         """
         SELECT 1 FROM _blocks_at(position = {position:UInt64})
-        WHERE height = {height:UInt64} AND sequence <= {listed:UInt64} AND NOT EXISTS (
+        WHERE height >= {height:UInt64} AND sequence <= {listed:UInt64} AND NOT EXISTS (
           SELECT 1 FROM _token_history_at(position = {position:UInt64})
           WHERE token = {token:String} AND height = {height:UInt64} AND sequence > {listed:UInt64})
+        LIMIT 1
         """;
     if (listing.position() != reading.commit().position()
         && reading.row(

@@ -1,6 +1,7 @@
 package io.chaintally.api;
 
 import io.chaintally.chains.ChainFormat;
+import io.chaintally.chains.Scope;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node asked for a native balance where those are not indexed
  */
-public record Network(String name, ChainFormat format, boolean hasStake, @Nullable Node node) {
+public record Network(
+    String name, ChainFormat format, boolean hasStake, Scope scope, @Nullable Node node) {
   public interface Node {
     /** The native balance after the block with this hash. */
     BigInteger balance(String address, String blockHash);

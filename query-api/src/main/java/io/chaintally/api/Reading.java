@@ -35,7 +35,7 @@ record Reading(Network network, Database database, Commit commit) {
     return new Envelope(data, commit.indexedHeight());
   }
 
-  /** The indexed block that a moment names: for a time, the last one at or before it. */
+  /** The indexed block that a moment names: for a time, the last stored one at or before it. */
   long heightOf(@Nullable Moment moment) {
     long indexed = indexedHeight();
     if (moment == null) {
@@ -45,10 +45,14 @@ record Reading(Network network, Database database, Commit commit) {
       return heightAt(time.value());
     }
     long height = ((Moment.Height) moment).value();
-    if (height > indexed || height < requireNonNull(commit.startHeight())) {
+    if (!covers(height)) {
       throw Problem.unanswerable(notIndexed(height));
     }
     return height;
+  }
+
+  boolean covers(long height) {
+    return height <= indexedHeight() && height >= requireNonNull(commit.startHeight());
   }
 
   String notIndexed(long height) {

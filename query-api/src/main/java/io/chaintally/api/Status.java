@@ -3,6 +3,7 @@ package io.chaintally.api;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 record Status(
     String network,
     String chain,
+    String scope,
+    @Nullable Set<String> tokens,
     @Nullable Long indexedHeight,
     @Nullable Long headHeight,
     @Nullable Long finalHeight,
@@ -40,13 +43,17 @@ record Status(
         new Status(
             network.name(),
             network.format().name(),
+            network.scope().name(),
+            network.scope().tokens().isEmpty() ? null : network.scope().tokens(),
             commit.indexedHeight(),
             condition.headHeight(),
             commit.finalHeight(),
             commit.startHeight(),
             condition.commit() == null ? null : commit.addresses(),
             commit.position() == 0 ? null : commit.epoch(),
-            coin == null ? null : coin.hasBalances() ? "indexed" : "node",
+            coin == null || !network.scope().isFull()
+                ? null
+                : coin.hasBalances() ? "indexed" : "node",
             coin == null ? null : coin.coverage(),
             coin == null ? null : coin.coverageReason(),
             progress == null ? null : progress.targetHeight(),

@@ -57,7 +57,7 @@ record TokenInfo(
   void requireBalances(String what) {
     if (!hasBalances) {
       throw Problem.unanswerable(
-          "%s has no %s. %s Index from a node that gives them."
+          "%s has no %s. %s They take the full scope and a node that gives them."
               .formatted(id, what, coverageReason));
     }
   }

@@ -54,6 +54,11 @@ final class Tokens {
   /** With the totals of that height and today's coverage: doubt about a token reaches back. */
   static TokenInfo at(Reading reading, String id, long height) {
     Row token = reading.database().tokens().at(reading.commit(), List.of(id)).get(id);
+    if (token == null && !reading.network().scope().keeps(id)) {
+      throw Problem.unanswerable(
+          "The token %s is outside the network's scope, %s. Index it into another folder."
+              .formatted(id, reading.network().scope()));
+    }
     if (token == null) {
       throw Problem.notFound(
           "The token %s is not indexed: no transfer of it was seen from height %d to %d."

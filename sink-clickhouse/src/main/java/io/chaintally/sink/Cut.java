@@ -28,7 +28,8 @@ public record Cut(String chain, long startHeight, long height, long position) {
           "_memory");
 
   /**
-   * The newest final block up to a height. While none is final, the first block counts as final.
+   * The newest stored final block up to a height. While none is final, the first block counts as
+   * final.
    *
    * @return null if no block is stored
    */
@@ -40,11 +41,15 @@ public record Cut(String chain, long startHeight, long height, long position) {
       return null;
     }
     GenericRecord row = status.get(0);
-    long height = Math.max(row.getLong(2), Math.min(wanted, row.getLong(3)));
+    // The token scopes skip blocks.
+    String kept =
+        "SELECT max(height) FROM _blocks_at(position = %d) WHERE height <= %d"
+            .formatted(row.getLong(4), Math.min(wanted, row.getLong(3)));
+    long height = Math.max(row.getLong(2), database.query(kept).get(0).getLong(1));
     String sql =
         """
         SELECT least(%2$d, ifNull(minOrNull(sequence) - 1, %2$d)) FROM _blocks
-        WHERE height = %1$d + 1 AND sequence > (SELECT sequence FROM _blocks_at(position = %2$d) WHERE height = %1$d)
+        WHERE height > %1$d AND sequence > (SELECT sequence FROM _blocks_at(position = %2$d) WHERE height = %1$d)
         """
             .formatted(height, row.getLong(4));
     return new Cut(row.getString(1), row.getLong(2), height, database.query(sql).get(0).getLong(1));

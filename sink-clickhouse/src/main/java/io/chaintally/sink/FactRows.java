@@ -133,8 +133,8 @@ final class FactRows {
   }
 
   private void add(Stamp stamp, Block block) {
-    stamp.on(blocks).string(block.getHash()).string(block.getParentHash());
-    blocks.int32(block.getTransactions()).nullableString(block.getProducer());
+    stamp.on(blocks).string(block.getHash()).nullableString(block.getParentHash());
+    blocks.nullableInt32(block.getTransactions()).nullableString(block.getProducer());
     blocks.amount(block.getGasUsed()).amount(block.getGasLimit()).amount(block.getBaseFee());
     blocks.int32(block.getMalformedLogs());
   }

@@ -84,8 +84,8 @@ CREATE OR REPLACE VIEW blocks
     height         UInt64 COMMENT 'The block',
     time           DateTime64(0, 'UTC') COMMENT 'The block''s time',
     hash           String COMMENT 'Its hash',
-    parent_hash    String COMMENT 'Its parent''s hash',
-    transactions   UInt32 COMMENT 'How many transactions it has',
+    parent_hash    Nullable(String) COMMENT 'Its parent''s hash. Can be NULL with --scope tokens',
+    transactions   Nullable(UInt32) COMMENT 'How many transactions it has. NULL with --scope tokens',
     producer       Nullable(String) COMMENT 'The miner or proposer',
     gas_used       Nullable(UInt256) COMMENT 'Gas used by its transactions',
     gas_limit      Nullable(UInt256) COMMENT 'Its gas limit',
@@ -96,7 +96,14 @@ AS SELECT
     height, time, hash, parent_hash, transactions, producer, gas_used, gas_limit, base_fee,
     malformed_logs
 FROM $db._blocks_at(position = (SELECT max(sequence) FROM _commits))
-COMMENT 'Blocks';
+COMMENT 'Blocks. With --scope tokens, most final ones without token logs are left out';
+
+-- The position for what only the full scope keeps, so that its absence is an error and no empty table.
+CREATE OR REPLACE VIEW _in_full_scope AS
+SELECT (SELECT max(sequence) FROM _commits) + throwIf(
+    countIf(JSONHas(settings, 'source', 'scope')) > 0,
+    'This network is indexed with --scope tokens, which keeps no transactions and no logs') AS position
+FROM _network;
 
 CREATE OR REPLACE VIEW transactions
 (
@@ -122,7 +129,7 @@ AS SELECT
     height, time, position, hash, type, from_address, to_address, created_contract, success,
     nonce, value, gas_limit, gas_used, gas_price,
     concat('0x', lower(hex(t.input))) AS input, fee, issued_by
-FROM $db._transactions_at(position = (SELECT max(sequence) FROM _commits)) AS t
+FROM $db._transactions_at(position = (SELECT position FROM $db._in_full_scope)) AS t
 COMMENT 'Transactions with the outcome from their receipts';
 
 CREATE OR REPLACE VIEW logs
@@ -146,7 +153,7 @@ AS SELECT
     nullIf(concat('0x', lower(hex(substring(topics, 65, 32)))), '0x') AS topic2,
     nullIf(concat('0x', lower(hex(substring(topics, 97, 32)))), '0x') AS topic3,
     concat('0x', lower(hex(l.data))) AS data
-FROM $db._logs_at(position = (SELECT max(sequence) FROM _commits)) AS l
+FROM $db._logs_at(position = (SELECT position FROM $db._in_full_scope)) AS l
 COMMENT 'Event logs, malformed ones included';
 
 CREATE OR REPLACE VIEW transfers
@@ -275,4 +282,4 @@ SELECT maxIf(b.height, b.time <= wanted)
     + throwIf(countIf(b.time <= wanted) = 0, 'This time lies before the first indexed block')
     + throwIf(max(b.time) < wanted, 'This time lies past the last indexed block') AS height
 FROM blocks AS b
-COMMENT 'height_at(time = ...): the last block at or before a time';
+COMMENT 'height_at(time = ...): the last block in blocks at or before a time';

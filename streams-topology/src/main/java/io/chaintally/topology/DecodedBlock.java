@@ -40,7 +40,8 @@ public final class DecodedBlock {
     block.setSequence(header.getSequence());
     block.setHeight(header.getHeight());
     block.setHash(header.getHash());
-    block.setParentHash(requireNonNull(frame.getParentHash()));
+    block.setParentHash(frame.getParentHash());
+    block.setTransactions(0);
     block.setTime(requireNonNull(frame.getTime()));
   }
 

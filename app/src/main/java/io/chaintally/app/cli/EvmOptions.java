@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import io.chaintally.app.StoredNetwork;
+import io.chaintally.chains.Scope;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.evm.EvmSettings;
 import java.nio.file.Path;
@@ -33,18 +35,60 @@ final class EvmOptions {
       description = "EVM: how deep a block is final if the node names none (default: 256).")
   private @Nullable Integer reorgDepth;
 
-  boolean anyGiven() {
-    return genesis != null || !wrappedCoins.isEmpty() || reorgDepth != null;
+  @Option(
+      names = "--scope",
+      paramLabel = "SCOPE",
+      description =
+          "EVM: full, or tokens for transfers and balances alone. Default: the folder's, else full.")
+  private @Nullable String scope;
+
+  @Option(
+      names = {"--token", "--tokens"},
+      paramLabel = "ID",
+      split = ",",
+      description = "EVM: only this contract, or contract:id, from its creation on. Repeats.")
+  private List<String> tokens = new ArrayList<>();
+
+  /** Null if the options leave it open. */
+  @Nullable Scope scope() {
+    Usage.check(scope == null || scope.matches("(?i)full|tokens"), "--scope takes full or tokens");
+    boolean full = "full".equalsIgnoreCase(scope);
+    if (tokens.isEmpty()) {
+      return scope == null ? null : full ? Scope.FULL : Scope.ALL_TOKENS;
+    }
+    Usage.check(!full, "--token implies --scope tokens, so leave out --scope full");
+    try {
+      List<String> ids = tokens.stream().map(new EvmFormat()::token).toList();
+      Usage.check(
+          !ids.contains(EvmFormat.NATIVE),
+          "--token takes contracts: the native coin needs the full scope");
+      return Scope.ofTokens(ids);
+    } catch (IllegalArgumentException e) {
+      throw new Usage(
+          "--token is for EVM chains, and takes a contract address, or contract:id for ERC-1155");
+    }
   }
 
-  EvmSettings settings() {
+  boolean anyGiven() {
+    return genesis != null
+        || !wrappedCoins.isEmpty()
+        || reorgDepth != null
+        || !requireNonNullElse(scope(), Scope.FULL).isFull();
+  }
+
+  EvmSettings settings(@Nullable StoredNetwork stored) {
+    Scope chosen = requireNonNullElse(scope(), stored == null ? Scope.FULL : stored.scope());
+    if (stored != null) {
+      chosen.requireSameAs(stored.scope());
+    }
     int depth = requireNonNullElse(reorgDepth, EvmSettings.DEFAULT_REORG_DEPTH);
     Usage.check(depth >= 0, "--reorg-depth cannot be negative");
     try {
       return new EvmSettings(
           genesis,
           depth,
-          ImmutableSet.copyOf(Lists.transform(wrappedCoins, new EvmFormat()::address)));
+          ImmutableSet.copyOf(Lists.transform(wrappedCoins, new EvmFormat()::address)),
+          chosen);
     } catch (IllegalArgumentException e) {
       throw new Usage("--wrapped-coin: " + e.getMessage());
     }

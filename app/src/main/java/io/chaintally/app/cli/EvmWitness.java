@@ -8,6 +8,7 @@ import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.evm.BalanceReader;
+import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.Question;
 import io.chaintally.ingest.evm.Question.BlockId;
 import io.chaintally.ingest.evm.Readings;
@@ -23,6 +24,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An EVM node's balanceOf, totalSupply and coin balances at one block's hash. */
@@ -39,10 +41,17 @@ final class EvmWitness implements Witness {
               .retryExceptions(NodeException.class)
               .build());
 
-  EvmWitness(RpcClient rpc, long height, String hash) {
+  /**
+   * @param hash null to take the node's block at that height
+   */
+  EvmWitness(RpcClient rpc, long height, @Nullable String hash) {
     this.rpc = rpc;
     reader = new BalanceReader(rpc.at(Priority.USER));
-    block = new BlockId(height, hash);
+    block = new BlockId(height, hash != null ? hash : ask(() -> new EvmNode(rpc).hashAt(height)));
+  }
+
+  String hash() {
+    return block.hash();
   }
 
   @Override
@@ -87,20 +96,23 @@ final class EvmWitness implements Witness {
   }
 
   private Readings read(Collection<Question> questions) {
-    Readings readings;
-    try {
-      readings = retry.executeSupplier(() -> reader.read(questions));
-    } catch (NodeException e) {
-      throw new Failure(
-          "Cannot compare: " + e.getMessage(),
-          "Check that --rpc names a working node of this chain that has reached the block",
-          e);
-    }
+    Readings readings = ask(() -> reader.read(questions));
     if (!readings.withoutState().isEmpty()) {
       throw new Failure(
           "Cannot compare: the node has no state for block " + block.height(),
           "Pass an archive node with --rpc, or a recent block with --at");
     }
     return readings;
+  }
+
+  private <T> T ask(Supplier<T> question) {
+    try {
+      return retry.executeSupplier(question);
+    } catch (NodeException e) {
+      throw new Failure(
+          "Cannot compare: " + e.getMessage(),
+          "Check that --rpc names a working node of this chain that has reached the block",
+          e);
+    }
   }
 }

@@ -66,7 +66,8 @@ final class NetworkOptions {
   @Option(
       names = "--from",
       paramLabel = "HEIGHT",
-      description = "The first block, or a date. Default: 0, or what the folder was started with.")
+      description =
+          "The first block, or a date. Default: the folder's, else 0 or a --token's creation.")
   private @Nullable Moment from;
 
   @Option(
@@ -120,6 +121,7 @@ final class NetworkOptions {
     check(topicHours >= 0 && topicHours <= 100_000, "--topic-hours takes 0 to 100000");
     check(topicGigabytes >= 0, "--topic-gigabytes cannot be negative");
     algorand.rules(null);
+    evm.scope();
   }
 
   void requireNodes() {
@@ -142,9 +144,11 @@ final class NetworkOptions {
     int shardCount = requireNonNullElse(shards, stored == null ? 1 : stored.shards());
     if ((stored == null ? family() : stored.chain()).equals(EvmFormat.NAME)) {
       check(!algorand.anyGiven(), "The token, seed and stake options need --chain algorand");
-      return NetworkPlan.evm(name, rpc.get(), evm.settings(), range, shardCount, retention());
+      return NetworkPlan.evm(name, rpc.get(), evm.settings(stored), range, shardCount, retention());
     }
-    check(!evm.anyGiven(), "--genesis, --wrapped-coin and --reorg-depth are for EVM chains only");
+    check(
+        !evm.anyGiven(),
+        "--scope tokens, --token, --genesis, --wrapped-coin and --reorg-depth are for EVM chains only");
     StakeRules stake = algorand.rules(stored == null ? null : stored.stake());
     return NetworkPlan.algorand(
         name, algorand.settings(providers(), rpcRate), stake, range, shardCount, retention());
@@ -172,7 +176,7 @@ final class NetworkOptions {
 
   NodeProbe probe(Provider provider, String family) {
     return family.equals(EvmFormat.NAME)
-        ? new EvmProbe(provider, rpcRate, evm.settings())
+        ? new EvmProbe(provider, rpcRate, evm.settings(null))
         : new AlgorandProbe(provider, algorand.settings(providers(), rpcRate));
   }
 

@@ -8,6 +8,7 @@ import com.google.common.collect.AbstractIterator;
 import io.chaintally.app.DataFolder;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.Moment;
+import io.chaintally.chains.Scope;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
@@ -91,10 +92,15 @@ final class VerifyCommand extends AskCommand {
         get(Collections.singletonMap("at", at), "tokens", ChainFormat.NATIVE)
             .get("height")
             .asLong();
-    String hash = hashAt(height);
+    JsonNode status = get(Map.of(), "status").get("data");
+    // The token scopes skip blocks, but only final ones, which every node agrees on.
+    boolean maybeSkipped =
+        !status.get("scope").asText().equals(Scope.FULL.name())
+            && height < status.path("finalHeight").asLong(-1);
+    String hash = maybeSkipped ? null : hashAt(height);
     Comparison comparison;
-    try (Witness node = witness(height, hash)) {
-      comparison = new Comparison(node, height, hash);
+    try (EvmWitness node = witness(status.get("chain").asText(), height, hash)) {
+      comparison = new Comparison(node, height, node.hash());
       for (String id : named != null ? List.of(tokenId(named)) : chooseTokens()) {
         JsonNode info = get(Map.of("at", height), "tokens", id).get("data");
         long holders = info.get("knownHolders").asLong();
@@ -102,7 +108,7 @@ final class VerifyCommand extends AskCommand {
             info, all || holders <= size ? pages(info, height) : sample(info, height, size));
       }
     }
-    if (!hash.equals(hashAt(height))) {
+    if (hash != null && !hash.equals(hashAt(height))) {
       throw new Failure(
           "A reorganisation replaced block %d meanwhile".formatted(height),
           "Run it again, or pass a final height with --at");
@@ -116,8 +122,7 @@ final class VerifyCommand extends AskCommand {
     note(comparison.conclude());
   }
 
-  private Witness witness(long height, String hash) {
-    String chain = get(Map.of(), "status").at("/data/chain").asText();
+  private EvmWitness witness(String chain, long height, @Nullable String hash) {
     if (!suits(chain)) {
       throw new Failure(
           "verify is for EVM chains, and %s is an %s network".formatted(network(), chain),

@@ -16,6 +16,7 @@ import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.chains.Moment;
+import io.chaintally.chains.Scope;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.rpc.Provider;
@@ -52,6 +53,7 @@ public final class Indexer implements AutoCloseable {
     private @Nullable Moment to;
     private @Nullable Path genesis;
     private int shards = 1;
+    private Scope scope = Scope.FULL;
     private int reorgDepth = EvmSettings.DEFAULT_REORG_DEPTH;
     private Retention retention = Retention.DEFAULT;
 
@@ -101,6 +103,12 @@ public final class Indexer implements AutoCloseable {
       return this;
     }
 
+    @CanIgnoreReturnValue
+    public Setup scope(Scope kept) {
+      scope = kept;
+      return this;
+    }
+
     public String network() {
       return network;
     }
@@ -113,7 +121,7 @@ public final class Indexer implements AutoCloseable {
       return NetworkPlan.evm(
           network,
           new RpcClient(List.of(new Provider(rpc)), null),
-          new EvmSettings(genesis, reorgDepth, Set.of()),
+          new EvmSettings(genesis, reorgDepth, Set.of(), scope),
           new IndexRange(from, to),
           shards,
           retention);

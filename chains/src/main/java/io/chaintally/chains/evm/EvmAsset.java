@@ -1,5 +1,6 @@
 package io.chaintally.chains.evm;
 
+import io.chaintally.avro.EvmContract;
 import io.chaintally.chains.ChainFormat;
 import java.math.BigInteger;
 import java.util.Locale;
@@ -50,6 +51,15 @@ public record EvmAsset(Standard standard, String contract, @Nullable BigInteger 
     return standard == null
         ? null
         : new EvmAsset(standard, move.contract(), standard == Standard.ERC1155 ? move.id() : null);
+  }
+
+  /** Whether the scope leaves out this move of a contract that it has. */
+  public static boolean isLeftOut(TokenMove move, EvmContract contract) {
+    boolean hasId =
+        move.shape() == LogShape.ERC1155_SINGLE || move.shape() == LogShape.ERC1155_BATCH;
+    return hasId
+        && contract.getItems() != null
+        && !contract.getItems().contains(String.valueOf(move.id()));
   }
 
   /** The asset behind a token as the index lists it. */

@@ -2,6 +2,7 @@ package io.chaintally.chains.evm;
 
 import io.chaintally.avro.EvmLog;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** What a log claims to be. Judged per log, because some contracts emit several shapes. */
 public enum LogShape {
@@ -29,6 +30,10 @@ public enum LogShape {
       Hex.parse("0xe1fffcc4923d04b559f4d29a8bfc6cda04eb5b0d3c460751c2402c5c5cc9109c");
   private static final ByteBuffer WITHDRAWAL_EVENT =
       Hex.parse("0x7fcf532c15f0a6db0bd6d0e038bea71d30d808c7d98cb3bf7268a95bf5081b65");
+
+  /** The first topics of all logs that can move tokens. */
+  public static final List<ByteBuffer> EVENTS =
+      List.of(TRANSFER, TRANSFER_SINGLE, TRANSFER_BATCH, DEPOSIT_EVENT, WITHDRAWAL_EVENT);
 
   /** Under EIP-7708 this address logs the native coin's moves, which the state diffs cover. */
   private static final ByteBuffer SYSTEM_ADDRESS =

@@ -11,12 +11,9 @@ import io.chaintally.avro.EvmBlock;
 import io.chaintally.avro.EvmContract;
 import io.chaintally.avro.EvmNativeBalances;
 import io.chaintally.avro.EvmReading;
-import io.chaintally.avro.EvmTransaction;
 import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.EvmNetwork;
 import io.chaintally.chains.evm.Hex;
-import io.chaintally.chains.evm.TokenMove;
-import io.chaintally.chains.evm.TokenMoves;
 import io.chaintally.ingest.evm.Question.BlockId;
 import io.chaintally.schemas.Amounts;
 import java.math.BigInteger;
@@ -114,7 +111,7 @@ final class BlockReadings {
       }
       int room = SUSPECT_HOLDINGS_PER_BLOCK;
       Map<String, EvmContract> contracts = contractsToRead(block);
-      for (Holding holding : touched(block.body(), contracts)) {
+      for (Holding holding : touched(block, contracts)) {
         String contract = holding.asset().contract();
         boolean opens =
             !isYoung(contracts.get(contract)) && seen.add(holding) && !wasRead(holding, block);
@@ -149,29 +146,23 @@ final class BlockReadings {
     return contract != null && Boolean.TRUE.equals(contract.getCreatedSinceStart());
   }
 
-  private static Set<Holding> touched(EvmBlock block, Map<String, EvmContract> contracts) {
+  private static Set<Holding> touched(NodeBlock block, Map<String, EvmContract> contracts) {
     Set<Holding> holdings = new LinkedHashSet<>();
-    for (String address : paidOnlyByWithdrawal(block)) {
+    for (String address : paidOnlyByWithdrawal(block.body())) {
       holdings.add(new Holding(EvmAsset.COIN, address));
     }
     if (contracts.isEmpty()) {
       return holdings;
     }
-    for (EvmTransaction transaction : block.getTransactions()) {
-      for (TokenMove move : TokenMoves.of(transaction.getReceipt().getLogs()).moves()) {
-        EvmContract contract = contracts.get(move.contract());
-        EvmAsset asset =
-            contract == null
-                ? null
-                : EvmAsset.movedBy(
-                    move, block.getChainId(), contract.getWrapsCoin(), contract.getDecimals());
-        for (String address : List.of(move.from(), move.to())) {
-          if (asset != null && !address.equals(ZERO_ADDRESS)) {
-            holdings.add(new Holding(asset, address));
+    block.forEachTransfer(
+        contracts,
+        (asset, move) -> {
+          for (String address : List.of(move.from(), move.to())) {
+            if (!address.equals(ZERO_ADDRESS)) {
+              holdings.add(new Holding(asset, address));
+            }
           }
-        }
-      }
-    }
+        });
     return holdings;
   }
 

@@ -8,7 +8,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Maps;
 import io.chaintally.avro.EvmContract;
 import io.chaintally.avro.EvmLog;
-import io.chaintally.avro.EvmTransaction;
+import io.chaintally.chains.Scope;
 import io.chaintally.chains.evm.Hex;
 import io.chaintally.chains.evm.LogShape;
 import io.chaintally.ingest.rpc.Answer;
@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to each block what the node says of the token contracts that log in it. */
@@ -35,11 +36,20 @@ final class Contracts {
   private final RpcClient rpc;
   private final WrapperProbe wrapperProbe;
   private final String beforeStart;
+  private final Scope scope;
+  private final Set<String> newContracts;
   private final @Nullable Genesis genesis;
   private final Cache<ByteBuffer, Learned<EvmContract>> descriptions = newCache();
   private final Cache<ByteBuffer, Learned<Boolean>> wrappers = newCache();
 
-  Contracts(RpcClient rpc, WrapperProbe wrapperProbe, long startHeight, @Nullable Genesis genesis) {
+  Contracts(
+      RpcClient rpc,
+      WrapperProbe wrapperProbe,
+      EvmIdentity identity,
+      long startHeight,
+      @Nullable Genesis genesis) {
+    scope = identity.scope();
+    newContracts = identity.newContracts();
     this.rpc = rpc;
     this.wrapperProbe = wrapperProbe;
     this.genesis = genesis;
@@ -103,6 +113,7 @@ final class Contracts {
         (address, block) -> {
           EvmContract contract = new EvmContract();
           contract.setAddress(address);
+          contract.setItems(scope.itemsOf(Hex.of(address)));
           contract.setCreatedSinceStart(
               createdSinceStart(
                   Hex.of(address), resultOf(answers.next()), resultOf(answers.next())));
@@ -122,7 +133,7 @@ final class Contracts {
     } else if (genesis != null) {
       existed = genesis.contracts().contains(contract);
     } else {
-      return null;
+      return newContracts.contains(contract) ? true : null;
     }
     if (existed) {
       return false;
@@ -140,8 +151,8 @@ final class Contracts {
   /** Each with whether one of its logs looks like a wrap. */
   private static Map<ByteBuffer, Boolean> loggingContracts(NodeBlock block) {
     Map<ByteBuffer, Boolean> addresses = new LinkedHashMap<>();
-    for (EvmTransaction transaction : block.transactions()) {
-      for (EvmLog log : transaction.getReceipt().getLogs()) {
+    for (List<EvmLog> logs : block.logsByTransaction()) {
+      for (EvmLog log : logs) {
         LogShape shape = LogShape.of(log);
         if (shape.movesTokens()) {
           addresses.merge(log.getAddress(), shape.isWrap(), Boolean::logicalOr);

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Enrichment {
   private final @Nullable NativeBalances nativeBalances;
   private final Contracts contracts;
+  private final @Nullable Deployments deployments;
   private final BlockReadings readings;
+  private final long chainId;
 
   Enrichment(
       EvmNode node,
@@ -25,7 +27,9 @@ final class Enrichment {
             rpc, node, Sets.union(EvmNetwork.of(chainId).wrappedCoins(), identity.wrappedCoins()));
     nativeBalances =
         identity.hasDiffs() ? new NativeBalances(rpc, identity.fromGenesis(), genesis) : null;
-    contracts = new Contracts(rpc, wrappers, startHeight, genesis);
+    contracts = new Contracts(rpc, wrappers, identity, startHeight, genesis);
+    this.chainId = chainId;
+    deployments = identity.scope().isFull() ? null : new Deployments(rpc);
     readings = new BlockReadings(node, suspects);
   }
 
@@ -34,12 +38,23 @@ final class Enrichment {
     if (nativeBalances != null) {
       nativeBalances.addTo(blocks);
     }
-    contracts.addTo(blocks);
+    describeContracts(blocks);
+    if (deployments != null) {
+      deployments.addTo(blocks);
+    }
     // Last, because later blocks rely on what it has read, so the fetch must not fail after it.
     readings.addTo(blocks);
   }
 
+  void describeContracts(List<NodeBlock> blocks) {
+    blocks.forEach(block -> block.body().setChainId(chainId));
+    contracts.addTo(blocks);
+  }
+
   void forgetAbove(long height) {
+    if (deployments != null) {
+      deployments.forgetAbove(height);
+    }
     contracts.forgetAbove(height);
     readings.forgetAbove(height);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
+import io.chaintally.chains.Scope;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
@@ -32,6 +33,7 @@ record EvmIdentity(Map<String, String> settings) {
   private static final String GENESIS = "genesis";
   private static final String WRAPPED_COINS = "wrappedCoins";
 
+  private static final String NEW_CONTRACTS = "newContracts";
   private static final int ASKS_FOR_BLOCK_0 = 3;
 
   /** What tells one provider's chain from another. A pruned node can lack block 0. */
@@ -71,14 +73,17 @@ record EvmIdentity(Map<String, String> settings) {
 
   /**
    * @param chain as {@link #adopt} gave it
+   * @param newContracts those that are proven to be no older than the start
    */
   static EvmIdentity establish(
       EvmNode node,
       Map<String, String> chain,
       long startHeight,
       @Nullable Genesis genesis,
-      Set<String> wrappedCoins,
+      EvmSettings wanted,
+      Set<String> newContracts,
       Map<String, String> stored) {
+    Set<String> wrappedCoins = wanted.wrappedCoins();
     Map<String, String> offered = new HashMap<>(chain);
     if (!wrappedCoins.isEmpty()) {
       offered.put(WRAPPED_COINS, String.join(",", new TreeSet<>(wrappedCoins)));
@@ -93,7 +98,13 @@ record EvmIdentity(Map<String, String> settings) {
       offered.put(GENESIS, genesis.fingerprint());
     }
     if (!stored.isEmpty()) {
+      wanted.scope().requireSameAs(Scope.storedIn(stored));
       return resume(node, offered, stored);
+    }
+    if (!wanted.scope().isFull()) {
+      offered.putAll(wanted.scope().toSettings());
+      offered.put(NEW_CONTRACTS, String.join(",", new TreeSet<>(newContracts)));
+      return new EvmIdentity(offered);
     }
     NativeBalances.Unavailable problem = whyNoDiffs(node, startHeight);
     offered.put(DIFFS, Boolean.toString(problem == null));
@@ -115,8 +126,20 @@ record EvmIdentity(Map<String, String> settings) {
     return settings.containsKey(GENESIS);
   }
 
+  Scope scope() {
+    return Scope.storedIn(settings);
+  }
+
   Set<String> wrappedCoins() {
-    return ImmutableSet.copyOf(Splitter.on(',').split(settings.getOrDefault(WRAPPED_COINS, "")));
+    return listed(WRAPPED_COINS);
+  }
+
+  Set<String> newContracts() {
+    return listed(NEW_CONTRACTS);
+  }
+
+  private Set<String> listed(String key) {
+    return ImmutableSet.copyOf(Splitter.on(',').split(settings.getOrDefault(key, "")));
   }
 
   private static EvmIdentity resume(
@@ -132,6 +155,9 @@ record EvmIdentity(Map<String, String> settings) {
           "Leave out --wrapped-coin to resume, or " + NEW_FOLDER);
     }
     EvmIdentity identity = new EvmIdentity(stored);
+    if (!identity.scope().isFull()) {
+      return identity;
+    }
     if (!identity.hasDiffs()) {
       LOG.warn(
           "This network is indexed without state diffs. The native coin has no rich list or"

@@ -8,6 +8,7 @@ import static io.chaintally.ingest.evm.JsonFields.word;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.chaintally.chains.evm.Hex;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.Answer;
@@ -18,13 +19,20 @@ import io.chaintally.schemas.Amounts;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The small questions that an EVM node answers. */
 public record EvmNode(RpcClient rpc) {
-  record Header(long height, String hash, Instant time) {}
+  record Header(
+      long height,
+      String hash,
+      Instant time,
+      @Nullable String parentHash,
+      @Nullable String bloom) {}
 
   static String quantity(long value) {
     return "0x" + Long.toHexString(value);
@@ -58,6 +66,32 @@ public record EvmNode(RpcClient rpc) {
             .require("the balance"));
   }
 
+  /** The hash of the node's block at this height. */
+  public String hashAt(long height) {
+    return headersAt(List.of(height)).get(0).hash();
+  }
+
+  List<Header> headersAt(List<Long> heights) {
+    List<Call> calls =
+        Lists.transform(
+            heights, height -> Call.of("eth_getBlockByNumber", quantity(height), false));
+    List<Header> headers = new ArrayList<>();
+    for (Answer<Header> answer :
+        rpc.send(
+            calls,
+            EvmNode::readHeader,
+            (index, header) -> requireHeight(header.height(), heights.get(index)))) {
+      headers.add(answer.require("block " + heights.get(headers.size())));
+    }
+    return headers;
+  }
+
+  static void requireHeight(long sent, long asked) {
+    if (sent != asked) {
+      throw new NodeException("the node sent block %d for %d".formatted(sent, asked));
+    }
+  }
+
   Header header(String tag) {
     return headers(tag).get(0).require("the " + tag + " block");
   }
@@ -72,9 +106,12 @@ public record EvmNode(RpcClient rpc) {
   private static long heightNamedBy(Call call) {
     Object block =
         switch (call.method()) {
-          case "eth_getBlockByNumber" -> Iterables.get(call.params(), 0, "latest");
+          case "eth_getBlockByNumber", "eth_getBlockReceipts" ->
+              Iterables.get(call.params(), 0, "latest");
           case "eth_call", "eth_getBalance", "eth_getCode" ->
               Iterables.get(call.params(), 1, "latest");
+          case "eth_getLogs" ->
+              call.params().get(0) instanceof Map<?, ?> filter ? filter.get("toBlock") : "";
           default -> "";
         };
     if ("latest".equals(block)) {
@@ -90,10 +127,14 @@ public record EvmNode(RpcClient rpc) {
     Long height = null;
     Long seconds = null;
     String hash = null;
+    String parentHash = null;
+    String bloom = null;
     for (String field; (field = nextField(json)) != null; ) {
       switch (field) {
         case "number" -> height = number(json);
         case "hash" -> hash = Hex.of(word(json));
+        case "parentHash" -> parentHash = Hex.of(word(json));
+        case "logsBloom" -> bloom = JsonFields.text(json);
         case "timestamp" -> seconds = number(json);
         default -> json.skipChildren();
       }
@@ -101,6 +142,6 @@ public record EvmNode(RpcClient rpc) {
     if (height == null || hash == null || seconds == null) {
       throw new NodeException("the node sent a block without its number, hash or time");
     }
-    return new Header(height, hash, Instant.ofEpochSecond(seconds));
+    return new Header(height, hash, Instant.ofEpochSecond(seconds), parentHash, bloom);
   }
 }

@@ -53,10 +53,21 @@ public final class EvmProbe implements NodeProbe {
             "block receipts",
             () -> answers("eth_getBlockReceipts", latest.hash()),
             "Receipts are fetched with one call for each transaction, which is much slower."),
-        ability(
-            "state diffs",
-            () -> traces(first),
-            "Unless another provider has them, the native coin gets no rich list or history. An archive node with the debug API has them."),
+        !settings.scope().isFull()
+            ? ability(
+                "logs",
+                () ->
+                    answers(
+                        "eth_getLogs",
+                        LogFilter.ofTransfers(settings.scope().contracts())
+                            .call(latest.hash())
+                            .params()
+                            .get(0)),
+                "Unless another provider has eth_getLogs, only the full scope works.")
+            : ability(
+                "state diffs",
+                () -> traces(first),
+                "Unless another provider has them, the native coin gets no rich list or history. An archive node with the debug API has them."),
         ability(
             "state at block " + beforeStart,
             () -> answers("eth_getBalance", ANY_ADDRESS, EvmNode.quantity(beforeStart)),

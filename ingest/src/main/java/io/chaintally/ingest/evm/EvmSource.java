@@ -2,13 +2,10 @@ package io.chaintally.ingest.evm;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.SourceBlock;
-import io.chaintally.ingest.rpc.Answer;
-import io.chaintally.ingest.rpc.Call;
 import io.chaintally.ingest.rpc.Heads;
 import io.chaintally.ingest.rpc.Priority;
 import io.chaintally.ingest.rpc.Provider;
@@ -16,14 +13,13 @@ import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.ingest.rpc.Tip;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Blocks with receipts, state diffs and token descriptions, from an EVM node. */
+/** Blocks from an EVM node: whole, or in the token scopes just their token logs. */
 public final class EvmSource implements ChainSource {
   /** Blocks this close to the head go before the backfill and the audits. */
   private static final int NEAR_HEAD = 8;
@@ -34,7 +30,9 @@ public final class EvmSource implements ChainSource {
   private final @Nullable Genesis genesis;
   private final Heads heads;
   private final Suspects suspects;
+  private final @Nullable TokenBlocks tokenBlocks;
   private volatile long chainId;
+  private volatile Creations.@Nullable Start start;
   private volatile long headHeight;
   private volatile @Nullable Enrichment enrichment;
 
@@ -50,6 +48,10 @@ public final class EvmSource implements ChainSource {
     this.settings = settings;
     genesis = settings.genesis() == null ? null : Genesis.read(settings.genesis());
     node = new EvmNode(rpc);
+    tokenBlocks =
+        settings.scope().isFull()
+            ? null
+            : new TokenBlocks(rpc, LogFilter.ofTransfers(settings.scope().contracts()));
     chainId = node.connect();
     AtomicLong finalized = new AtomicLong(TipReader.NONE);
     heads = rpc.heads(one -> new TipReader(new EvmNode(one), settings.reorgDepth(), finalized));
@@ -67,6 +69,24 @@ public final class EvmSource implements ChainSource {
   }
 
   @Override
+  public long startHeight(@Nullable Long asked) {
+    if (asked != null) {
+      return asked;
+    }
+    // It is known already if a repair has dropped every block.
+    Creations.Start known = start;
+    if (known == null) {
+      List<String> contracts = settings.scope().contracts();
+      known =
+          contracts.isEmpty() || genesis != null
+              ? new Creations.Start(0, Set.of())
+              : new Creations(rpc).earliest(contracts, head().height());
+      start = known;
+    }
+    return known.height();
+  }
+
+  @Override
   public Map<String, String> open(Map<String, String> stored, long startHeight) {
     Map<String, String> chain = EvmIdentity.adopt(rpc, stored);
     chainId = EvmIdentity.chainIdIn(chain);
@@ -74,8 +94,17 @@ public final class EvmSource implements ChainSource {
       // So that what follows is not asked of one that lags.
       head();
     }
+    Creations.Start known = start;
     EvmIdentity identity =
-        EvmIdentity.establish(node, chain, startHeight, genesis, settings.wrappedCoins(), stored);
+        EvmIdentity.establish(
+            node,
+            chain,
+            startHeight,
+            genesis,
+            settings,
+            known == null ? Set.of() : known.newContracts(),
+            stored);
+    start = new Creations.Start(startHeight, identity.newContracts());
     enrichment = new Enrichment(node, identity, chainId, startHeight, genesis, suspects);
     return identity.settings();
   }
@@ -96,31 +125,33 @@ public final class EvmSource implements ChainSource {
 
   @Override
   public List<SourceBlock> fetch(long from, int count) {
-    RpcClient view = from + NEAR_HEAD > headHeight ? rpc.at(Priority.HEAD) : rpc;
-    List<Call> calls =
-        LongStream.range(from, from + count)
-            .mapToObj(height -> Call.of("eth_getBlockByNumber", EvmNode.quantity(height), true))
-            .toList();
-    List<Answer<NodeBlock>> answers =
-        view.send(calls, NodeBlock::read, (index, block) -> requireHeight(block, from + index));
-    List<NodeBlock> blocks = new ArrayList<>();
-    for (Answer<NodeBlock> answer : answers) {
-      NodeBlock block = answer.require("block " + (from + blocks.size()));
-      block.body().setChainId(chainId);
-      blocks.add(block);
+    RpcClient view = isNearHead(from) ? rpc.at(Priority.HEAD) : rpc;
+    if (tokenBlocks != null) {
+      return enriched(tokenBlocks.each(view, from, count));
     }
-    try {
-      new Receipts(view).addTo(blocks);
-      requireNonNull(enrichment).addTo(blocks);
-    } catch (NodeException e) {
-      if (e instanceof IncompleteBlockException incomplete) {
-        rpc.blame(answers.get((int) (incomplete.height() - from)), String.valueOf(e.getMessage()));
-      }
-      // When nothing fits a block, the block may be what is wrong.
-      Streams.forEachPair(calls.stream(), answers.stream(), rpc::doubt);
-      throw e;
-    }
-    return blocks.stream().map(NodeBlock::toSourceBlock).toList();
+    return new WholeBlocks(view).fetch(from, count, this::enriched);
+  }
+
+  @Override
+  public int rangeLength() {
+    return tokenBlocks == null ? 0 : tokenBlocks.rangeLength();
+  }
+
+  @Override
+  public List<SourceBlock> fetchFinal(long from, int count) {
+    // Where blocks are final at once, the newest still get the checks of the head.
+    return tokenBlocks == null || isNearHead(from)
+        ? fetch(from, count)
+        : enriched(tokenBlocks.withLogs(from, count));
+  }
+
+  /** For the token scopes, once the source is open. */
+  public SecondFetch secondFetch() {
+    return new SecondFetch(
+        rpc,
+        requireNonNull(enrichment),
+        requireNonNull(tokenBlocks),
+        requireNonNull(start).height());
   }
 
   @Override
@@ -143,9 +174,12 @@ public final class EvmSource implements ChainSource {
     rpc.close();
   }
 
-  private static void requireHeight(NodeBlock block, long height) {
-    if (block.height() != height) {
-      throw new NodeException("the node sent block %d for %d".formatted(block.height(), height));
-    }
+  private boolean isNearHead(long height) {
+    return height + NEAR_HEAD > headHeight;
+  }
+
+  private List<SourceBlock> enriched(List<NodeBlock> blocks) {
+    requireNonNull(enrichment).addTo(blocks);
+    return blocks.stream().map(NodeBlock::toSourceBlock).toList();
   }
 }

@@ -9,28 +9,39 @@ import static io.chaintally.ingest.evm.JsonFields.number;
 import static io.chaintally.ingest.evm.JsonFields.quantity;
 import static io.chaintally.ingest.evm.JsonFields.text;
 import static io.chaintally.ingest.evm.JsonFields.word;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import io.chaintally.avro.EvmBlock;
+import io.chaintally.avro.EvmContract;
+import io.chaintally.avro.EvmLog;
+import io.chaintally.avro.EvmTokenLogs;
 import io.chaintally.avro.EvmTransaction;
 import io.chaintally.avro.EvmWithdrawal;
 import io.chaintally.avro.Frame;
+import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.Hex;
+import io.chaintally.chains.evm.TokenMove;
+import io.chaintally.chains.evm.TokenMoves;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.SourceBlock;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A block with its transactions, as eth_getBlockByNumber gives it. Receipts are added later. */
 record NodeBlock(
     long height,
     String hash,
-    String parentHash,
+    @Nullable String parentHash,
     Instant time,
     boolean mined,
     int uncles,
@@ -75,9 +86,57 @@ record NodeBlock(
       throw new NodeException("the node sent block " + height + " without its transactions");
     }
     body.setTransactions(transactions);
+
     boolean mined = !body.getExtra().getOrDefault("difficulty", "0").matches("(0x)?0*");
     return new NodeBlock(
         height, hash, parentHash, Instant.ofEpochSecond(seconds), mined, uncles, body);
+  }
+
+  /** As the token scopes keep it. The logs must be in order. */
+  static NodeBlock ofLogs(EvmNode.Header header, List<NodeLog> logs) {
+    List<EvmTokenLogs> transactions = new ArrayList<>();
+    EvmTokenLogs current = null;
+    for (NodeLog log : logs) {
+      if (current == null || !current.getTransactionHash().equals(log.transactionHash())) {
+        current = new EvmTokenLogs(log.transactionHash(), new ArrayList<>(2), null);
+        transactions.add(current);
+      }
+      current.getLogs().add(log.body());
+    }
+    EvmBlock body = new EvmBlock();
+    body.setTransactions(List.of());
+    body.setWithdrawals(List.of());
+    body.setExtra(Map.of());
+    body.setTokenLogs(transactions);
+    return new NodeBlock(
+        header.height(), header.hash(), header.parentHash(), header.time(), false, 0, body);
+  }
+
+  List<List<EvmLog>> logsByTransaction() {
+    return body.getTokenLogs() != null
+        ? Lists.transform(body.getTokenLogs(), EvmTokenLogs::getLogs)
+        : Lists.transform(transactions(), transaction -> transaction.getReceipt().getLogs());
+  }
+
+  /** Hands out each transfer of these contracts with what it moves. */
+  void forEachTransfer(Map<String, EvmContract> contracts, BiConsumer<EvmAsset, TokenMove> action) {
+    for (List<EvmLog> logs : logsByTransaction()) {
+      for (TokenMove move : TokenMoves.of(logs).moves()) {
+        EvmContract contract = contracts.get(move.contract());
+        EvmAsset asset =
+            contract == null || EvmAsset.isLeftOut(move, contract)
+                ? null
+                : EvmAsset.movedBy(
+                    move, body.getChainId(), contract.getWrapsCoin(), contract.getDecimals());
+        if (asset != null) {
+          action.accept(asset, move);
+        }
+      }
+    }
+  }
+
+  long gasUsed() {
+    return requireNonNullElse(body.getGasUsed(), 0L);
   }
 
   List<EvmTransaction> transactions() {

@@ -1,7 +1,6 @@
 package io.chaintally.ingest.evm;
 
 import static io.chaintally.ingest.evm.JsonFields.address;
-import static io.chaintally.ingest.evm.JsonFields.bytes;
 import static io.chaintally.ingest.evm.JsonFields.expect;
 import static io.chaintally.ingest.evm.JsonFields.list;
 import static io.chaintally.ingest.evm.JsonFields.nextField;
@@ -43,7 +42,7 @@ record NodeReceipt(ByteBuffer transactionHash, ByteBuffer blockHash, EvmReceipt 
         case "gasUsed" -> body.setGasUsed(number(json));
         case "effectiveGasPrice" -> body.setEffectiveGasPrice(quantity(json));
         case "contractAddress" -> body.setContractAddress(address(json));
-        case "logs" -> logs = list(json, NodeReceipt::readLog);
+        case "logs" -> logs = list(json, NodeLog::readBody);
         case "logsBloom" ->
             bloomIsSet =
                 (logs == null || logs.isEmpty()) && !EMPTY_BLOOM.matchesAllOf(json.getText());
@@ -67,28 +66,5 @@ record NodeReceipt(ByteBuffer transactionHash, ByteBuffer blockHash, EvmReceipt 
       body.setSuccess(null);
     }
     return new NodeReceipt(transactionHash, blockHash, body);
-  }
-
-  private static EvmLog readLog(JsonParser json) throws IOException {
-    expect(json, JsonToken.START_OBJECT);
-    EvmLog log = new EvmLog();
-    for (String field; (field = nextField(json)) != null; ) {
-      switch (field) {
-        case "address" -> log.setAddress(address(json));
-        case "data" -> log.setData(bytes(json));
-        case "logIndex" -> log.setLogIndex(number(json));
-        case "topics" -> {
-          List<ByteBuffer> topics = list(json, JsonFields::word);
-          ByteBuffer joined = ByteBuffer.allocate(WORD * topics.size());
-          topics.forEach(joined::put);
-          log.setTopics(joined.flip());
-        }
-        default -> json.skipChildren();
-      }
-    }
-    if (log.getAddress() == null || log.getTopics() == null || log.getData() == null) {
-      throw new NodeException("the node sent a log without its address, topics or data");
-    }
-    return log;
   }
 }

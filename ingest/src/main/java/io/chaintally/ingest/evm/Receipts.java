@@ -25,7 +25,7 @@ record Receipts(RpcClient rpc) {
     for (NodeBlock block : blocks) {
       List<EvmTransaction> transactions = block.transactions();
       List<NodeReceipt> receipts = transactions.isEmpty() ? List.of() : next.next();
-      if (receipts.size() != transactions.size() || gasOf(receipts) != block.body().getGasUsed()) {
+      if (receipts.size() != transactions.size() || gasOf(receipts) != block.gasUsed()) {
         throw new IncompleteBlockException(block.height());
       }
       for (int i = 0; i < receipts.size(); i++) {
@@ -77,7 +77,7 @@ record Receipts(RpcClient rpc) {
     long gas = gasOf(receipts);
     ByteBuffer hash = Hex.parse(block.hash());
     if (receipts.size() > transactions
-        && gas == block.body().getGasUsed()
+        && gas == block.gasUsed()
         && receipts.stream().allMatch(receipt -> receipt.blockHash().equals(hash))) {
       // They agree with the header, so it is the block that falls short.
       return;
@@ -90,10 +90,10 @@ record Receipts(RpcClient rpc) {
     for (int i = 0; i < transactions; i++) {
       check(block, i, receipts.get(i));
     }
-    if (gas != block.body().getGasUsed()) {
+    if (gas != block.gasUsed()) {
       throw new NodeException(
           "the receipts of block %d use %d gas, and its header says %d"
-              .formatted(block.height(), gas, block.body().getGasUsed()));
+              .formatted(block.height(), gas, block.gasUsed()));
     }
   }
 

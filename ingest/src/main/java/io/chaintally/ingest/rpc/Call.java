@@ -2,8 +2,13 @@ package io.chaintally.ingest.rpc;
 
 import java.util.List;
 
-public record Call(String method, List<Object> params) {
+/**
+ * A JSON-RPC call.
+ *
+ * @param span how many blocks it searches, which a provider can find too many. 0 for other calls
+ */
+public record Call(String method, List<Object> params, long span) {
   public static Call of(String method, Object... params) {
-    return new Call(method, List.of(params));
+    return new Call(method, List.of(params), 0);
   }
 }

@@ -14,7 +14,8 @@ final class Choice {
 
   /** Null if those worth asking are full: waiting for one beats asking a bad one. */
   static @Nullable Member among(List<Member> usable, Question<?> question, Priority priority) {
-    List<Member> fit = preferring(usable, member -> !question.shuns(member));
+    List<Member> able = preferring(usable, member -> !member.gaps().isTooWide(question.span()));
+    List<Member> fit = preferring(able, member -> !question.shuns(member));
     if (priority == Priority.BACKGROUND) {
       for (Member member : fit) {
         if (member.isDueAProbe()) {

@@ -19,6 +19,9 @@ final class Gaps {
   private final Cache<String, Boolean> pruned = expiring(Duration.ofSeconds(10));
   private final Cache<Object, Boolean> doubted = expiring(Duration.ofMinutes(1));
 
+  private long refusedSpan;
+  private Deadline spanProbe = Deadline.now();
+
   /** Returns whether this is news. */
   synchronized boolean noteLacking(String method, Verdict<?> verdict) {
     Lack before = methods.get(method);
@@ -40,12 +43,21 @@ final class Gaps {
     return lack == null || lack.probe().hasPassed() ? null : (Verdict<T>) lack.verdict();
   }
 
+  synchronized void noteTooWide(long span) {
+    refusedSpan = spanProbe.hasPassed() ? span : Math.min(span, refusedSpan);
+    spanProbe = Deadline.in(Duration.ofSeconds(30));
+  }
+
   void notePruned(String method) {
     pruned.put(method, true);
   }
 
   void doubt(Object questionKey) {
     doubted.put(questionKey, true);
+  }
+
+  synchronized boolean isTooWide(long span) {
+    return span >= refusedSpan && !spanProbe.hasPassed();
   }
 
   boolean makeDoubtful(Question<?> question) {

@@ -235,6 +235,10 @@ final class ProviderPool implements AutoCloseable {
         member.gaps().noteServed(question.method());
         question.answer(member, verdict);
       }
+      case TOO_WIDE -> {
+        member.gaps().noteTooWide(question.span());
+        question.decline(member, verdict);
+      }
       case ABSENT, PRUNED, UNSUPPORTED, REFUSED -> question.decline(member, verdict);
       case UNSURE, FAULTY, LIMITED, QUOTA -> {
         question.failAt(member);
@@ -258,6 +262,9 @@ final class ProviderPool implements AutoCloseable {
           return null;
         }
         why = requireNonNull(seen.get(Verdict.Kind.UNSURE));
+      }
+      case TOO_WIDE -> {
+        return null;
       }
       case TOO_LARGE -> {
         member.limits().tooLarge(calls);

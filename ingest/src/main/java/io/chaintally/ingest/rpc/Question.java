@@ -30,6 +30,7 @@ final class Question<T> {
   private final Object key;
   private final String method;
   private final long height;
+  private final long span;
   private final Map<Member, Verdict<T>> declined = new LinkedHashMap<>();
   private final Set<Member> failed = new HashSet<>();
   private final Multiset<Member> internalErrors = HashMultiset.create();
@@ -40,6 +41,11 @@ final class Question<T> {
    * @param method what a provider can lack as a whole
    */
   Question(Object key, String method, long height) {
+    this(key, method, height, 0);
+  }
+
+  Question(Object key, String method, long height, long span) {
+    this.span = span;
     this.key = key;
     this.method = method;
     this.height = height;
@@ -51,6 +57,10 @@ final class Question<T> {
 
   String method() {
     return method;
+  }
+
+  long span() {
+    return span;
   }
 
   boolean isOpen() {

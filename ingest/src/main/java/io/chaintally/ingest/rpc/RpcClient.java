@@ -174,7 +174,7 @@ public final class RpcClient implements AutoCloseable {
     Map<Question<Answer<T>>, Integer> places = new LinkedHashMap<>();
     for (Call call : calls) {
       long height = route.only() == null ? shared.heights.applyAsLong(call) : Question.ANY_HEIGHT;
-      places.put(new Question<>(call, call.method(), height), places.size());
+      places.put(new Question<>(call, call.method(), height, call.span()), places.size());
     }
     List<Question<Answer<T>>> questions = List.copyOf(places.keySet());
     shared.pool.ask(

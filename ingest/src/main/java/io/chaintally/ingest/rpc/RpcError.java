@@ -3,10 +3,15 @@ package io.chaintally.ingest.rpc;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A JSON-RPC error object. */
-public record RpcError(int code, String message) {
+/**
+ * A JSON-RPC error object.
+ *
+ * @param suggestedSpan how many blocks it says that a search may cover, or 0
+ */
+public record RpcError(int code, String message, long suggestedSpan) {
   private static final int METHOD_NOT_FOUND = -32601;
   private static final int INVALID_PARAMS = -32602;
   private static final int INTERNAL_ERROR = -32603;
@@ -32,9 +37,46 @@ public record RpcError(int code, String message) {
   private static final Pattern INTERNAL = words("internal (server )?error");
   private static final Pattern REVERTED = words("revert");
 
+  private static final Pattern TOO_WIDE =
+      words(
+          "range|too (wide|many (blocks|logs|results|addresses))|max(imum)? (results|addresses)|more than [\\d,]+ (results|logs|addresses)|response size|logs matched|[\\d,]+k? blocks|smaller than");
+  private static final Pattern NOT_ABOUT_WIDTH =
+      words("rate.?limit|too many requests|head block|invalid block range");
+  private static final Pattern HEX_RANGE =
+      words("\\[0x(\\p{XDigit}{1,15}), ?0x(\\p{XDigit}{1,15})]");
+  private static final Pattern DECIMAL_RANGE = words("range (\\d{1,15})-(\\d{1,15})");
+  private static final Pattern ABOUT_BLOCKS = words("range|blocks");
+  private static final Pattern NUMBER = words("\\b(\\d[\\d,]{0,11})(k?)\\b");
+
+  public RpcError(int code, String message) {
+    this(code, message, 0);
+  }
+
   static RpcError of(JsonNode error, Provider provider) {
     String message = error.isTextual() ? error.asText() : error.path("message").asText();
-    return new RpcError(error.path("code").asInt(), printable(provider.hideSecrets(message)));
+    return new RpcError(
+        error.path("code").asInt(), printable(provider.hideSecrets(message)), spanIn(message));
+  }
+
+  /** A range to try, or else a stated limit, which providers put last. */
+  private static long spanIn(String message) {
+    Matcher hex = HEX_RANGE.matcher(message);
+    if (hex.find()) {
+      return Long.parseLong(hex.group(2), 16) - Long.parseLong(hex.group(1), 16) + 1;
+    }
+    Matcher decimal = DECIMAL_RANGE.matcher(message);
+    if (decimal.find()) {
+      return Long.parseLong(decimal.group(2)) - Long.parseLong(decimal.group(1)) + 1;
+    }
+    long limit = 0;
+    if (ABOUT_BLOCKS.matcher(message).find()) {
+      for (Matcher number = NUMBER.matcher(message); number.find(); ) {
+        limit =
+            Long.parseLong(number.group(1).replace(",", ""))
+                * (number.group(2).isEmpty() ? 1 : 1000);
+      }
+    }
+    return limit;
   }
 
   /** Text from a node, made safe and short enough for one line of a log. */
@@ -45,6 +87,14 @@ public record RpcError(int code, String message) {
 
   boolean isTooLarge() {
     return !isRevert() && (code == REPLY_TOO_LARGE || says(TOO_LARGE));
+  }
+
+  /** For a search. Some providers send this with the code of a rate limit. */
+  boolean isTooWide() {
+    return !isQuota()
+        && !isPruned()
+        && !says(NOT_ABOUT_WIDTH)
+        && (says(TOO_WIDE) || isTooLarge() || isTimeout());
   }
 
   boolean isBusy() {

@@ -44,6 +44,21 @@ final class RpcTransport implements AutoCloseable {
 
   <T> List<Verdict<Answer<T>>> exchange(
       Lease lease, List<Call> calls, ResultReader<T> reader, ResultCheck<T> check) {
+    try {
+      return post(lease, calls, reader, check);
+    } catch (ProviderException e) {
+      // A search that ran out of time would do so again.
+      if (e.kind() == ProviderException.Kind.TIMEOUT
+          && calls.size() == 1
+          && calls.get(0).span() > 1) {
+        return List.of(RpcVerdicts.tooWide(new RpcError(0, "the search timed out")));
+      }
+      throw e;
+    }
+  }
+
+  private <T> List<Verdict<Answer<T>>> post(
+      Lease lease, List<Call> calls, ResultReader<T> reader, ResultCheck<T> check) {
     Provider provider = lease.provider();
     try (Response response = http.send(lease, provider.request().post(body(calls)).build())) {
       int status = response.code();
@@ -68,7 +83,7 @@ final class RpcTransport implements AutoCloseable {
         String why = RpcError.printable(provider.hideSecrets(String.valueOf(e.getMessage())));
         return Collections.nCopies(calls.size(), Verdict.of(Verdict.Kind.FAULTY, why));
       }
-      return RpcVerdicts.of(provider, calls.size(), answers, check);
+      return RpcVerdicts.of(provider, calls, answers, check);
     } catch (JsonProcessingException e) {
       shrinkAfterRepeatedFailure(lease, calls.size());
       throw new ProviderException(

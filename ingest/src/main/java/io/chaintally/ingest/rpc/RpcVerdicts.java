@@ -13,12 +13,17 @@ final class RpcVerdicts {
    * @param received by id, which is the call's place in the request
    */
   static <T> List<Verdict<Answer<T>>> of(
-      Provider provider, int calls, Map<Integer, Answer<T>> received, ResultCheck<T> check) {
+      Provider provider, List<Call> sent, Map<Integer, Answer<T>> received, ResultCheck<T> check) {
+    int calls = sent.size();
     Answer<T> aboutAll = received.get(RpcTransport.NO_ID);
     List<Verdict<Answer<T>>> verdicts = new ArrayList<>();
     for (int id = 0; id < calls; id++) {
       Answer<T> own = received.get(id);
-      if (own != null) {
+      Answer<T> said = own != null ? own : aboutAll;
+      RpcError error = said == null ? null : said.error();
+      if (sent.get(id).span() > 0 && error != null && error.isTooWide()) {
+        verdicts.add(tooWide(error));
+      } else if (own != null) {
         verdicts.add(judge(provider, id, own, calls > 1, check));
       } else if (aboutAll == null || aboutAll.error() == null) {
         verdicts.add(Verdict.of(Verdict.Kind.FAULTY, provider + " left a call unanswered"));
@@ -29,6 +34,10 @@ final class RpcVerdicts {
       }
     }
     return verdicts;
+  }
+
+  static <T> Verdict<Answer<T>> tooWide(RpcError error) {
+    return new Verdict<>(Verdict.Kind.TOO_WIDE, new Answer<>(null, error), error.toString());
   }
 
   private static <T> Verdict<Answer<T>> judge(

@@ -12,6 +12,8 @@ record Verdict<T>(Kind kind, @Nullable T value, String why) {
   /** When every provider declines, the caller gets the kind that comes first here. */
   enum Kind {
     ANSWERED,
+    /** The call searches more blocks or contracts, or finds more, than the provider allows. */
+    TOO_WIDE,
     /** Null, or an error that another provider may not have. */
     ABSENT,
     /** An internal error, which may pass. After a few, it counts as absent. */

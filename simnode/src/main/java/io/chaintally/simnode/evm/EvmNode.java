@@ -2,6 +2,7 @@ package io.chaintally.simnode.evm;
 
 import io.chaintally.simnode.Faults;
 import io.chaintally.simnode.JsonRpcServer;
+import io.chaintally.simnode.RpcHandler;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -37,6 +38,11 @@ public final class EvmNode implements AutoCloseable {
 
   public URI url() {
     return server.url();
+  }
+
+  /** Its methods, for a server that stands in front of it as a provider's gateway does. */
+  public RpcHandler handler() {
+    return methods;
   }
 
   public Faults faults() {

@@ -10,6 +10,7 @@ import io.chaintally.avro.EvmBlock;
 import io.chaintally.avro.EvmLog;
 import io.chaintally.avro.EvmNativeBalances;
 import io.chaintally.avro.EvmReceipt;
+import io.chaintally.avro.EvmTokenLogs;
 import io.chaintally.avro.EvmTransaction;
 import io.chaintally.avro.EvmWithdrawal;
 import io.chaintally.avro.Frame;
@@ -20,7 +21,6 @@ import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.EvmNetwork;
 import io.chaintally.chains.evm.Hex;
-import io.chaintally.chains.evm.TokenMoves;
 import io.chaintally.schemas.Amounts;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.DecodedBlock;
@@ -29,6 +29,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an EVM block: its transactions and logs, its token transfers and its native balances. */
@@ -47,7 +48,7 @@ public final class EvmDecoder implements BlockDecoder {
     EvmBlock evm = requireNonNull(frame.getEvm());
     Block block = into.block();
     block.setProducer(Hex.ofNullable(evm.getMiner()));
-    block.setGasUsed(Long.toString(evm.getGasUsed()));
+    block.setGasUsed(Objects.toString(evm.getGasUsed(), null));
     block.setGasLimit(text(evm.getGasLimit()));
     block.setBaseFee(text(evm.getBaseFeePerGas()));
     EvmReadings readings = new EvmReadings(evm);
@@ -58,9 +59,16 @@ public final class EvmDecoder implements BlockDecoder {
       if (transaction.getCreatedContract() != null) {
         tokens.rememberCreation(transaction.getCreatedContract());
       }
-      TokenMoves moves = TokenMoves.of(source.getReceipt().getLogs());
-      block.setMalformedLogs(block.getMalformedLogs() + moves.malformed());
-      moves.moves().forEach(move -> tokens.apply(move, transaction.getHash()));
+      tokens.apply(source.getReceipt().getLogs(), transaction.getHash());
+    }
+    if (evm.getTokenLogs() != null) {
+      block.setTransactions(null);
+      for (EvmTokenLogs transaction : evm.getTokenLogs()) {
+        if (transaction.getCreatedContract() != null) {
+          tokens.rememberCreation(Hex.of(transaction.getCreatedContract()));
+        }
+        tokens.apply(transaction.getLogs(), Hex.of(transaction.getTransactionHash()));
+      }
     }
     applyNative(evm, readings, into);
   }
@@ -68,7 +76,7 @@ public final class EvmDecoder implements BlockDecoder {
   private static void applyNative(EvmBlock evm, EvmReadings readings, DecodedBlock into) {
     EvmNetwork network = EvmNetwork.of(evm.getChainId());
     EvmNativeBalances balances = evm.getNativeBalances();
-    TokenActivity coin = into.token(ChainFormat.NATIVE, () -> describeCoin(network, balances));
+    TokenActivity coin = into.token(ChainFormat.NATIVE, () -> describeCoin(network, evm));
     if (balances == null) {
       return;
     }
@@ -90,7 +98,8 @@ public final class EvmDecoder implements BlockDecoder {
         Amounts.unsigned(balance.getAfter()));
   }
 
-  private static Token describeCoin(EvmNetwork network, @Nullable EvmNativeBalances balances) {
+  private static Token describeCoin(EvmNetwork network, EvmBlock evm) {
+    EvmNativeBalances balances = evm.getNativeBalances();
     Token token = new Token();
     token.setId(ChainFormat.NATIVE);
     token.setStandard(ChainFormat.NATIVE);
@@ -100,7 +109,10 @@ public final class EvmDecoder implements BlockDecoder {
     token.setHasBalances(balances != null);
     token.setCoverage(
         balances != null && balances.getFromGenesis() ? Coverage.complete : Coverage.partial);
-    if (balances == null) {
+    if (evm.getTokenLogs() != null) {
+      token.setCoverageReason(
+          "The network is indexed with --scope tokens, which keeps no native balances.");
+    } else if (balances == null) {
       token.setCoverageReason(
           "The node gives no state diffs, and receipts alone do not explain native balances.");
     } else if (!balances.getFromGenesis()) {

@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.chaintally.avro.Coverage;
 import io.chaintally.avro.EvmBlock;
 import io.chaintally.avro.EvmContract;
+import io.chaintally.avro.EvmLog;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.Transfer;
 import io.chaintally.chains.evm.EvmAsset;
@@ -15,11 +16,13 @@ import io.chaintally.chains.evm.EvmAsset.Standard;
 import io.chaintally.chains.evm.Hex;
 import io.chaintally.chains.evm.LogShape;
 import io.chaintally.chains.evm.TokenMove;
+import io.chaintally.chains.evm.TokenMoves;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.DecodedBlock;
 import io.chaintally.topology.TokenActivity;
 import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Turns one block's token moves into transfers and updates, and names the token of each. */
@@ -55,8 +58,17 @@ final class EvmTokens {
     memory.put(CREATED + contract, new byte[0]);
   }
 
-  void apply(TokenMove move, String txHash) {
+  void apply(List<EvmLog> logs, String txHash) {
+    TokenMoves moves = TokenMoves.of(logs);
+    block.block().setMalformedLogs(block.block().getMalformedLogs() + moves.malformed());
+    moves.moves().forEach(move -> apply(move, txHash));
+  }
+
+  private void apply(TokenMove move, String txHash) {
     EvmContract contract = requireNonNull(contracts.get(move.contract()));
+    if (EvmAsset.isLeftOut(move, contract)) {
+      return;
+    }
     EvmAsset asset =
         EvmAsset.movedBy(
             move,
