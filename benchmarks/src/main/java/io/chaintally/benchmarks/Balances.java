@@ -1,56 +1,81 @@
 package io.chaintally.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
 import io.chaintally.simnode.evm.Ledger;
 import io.chaintally.simnode.evm.Token;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
-/** Non-zero balances, as decimal text, by token and address. */
+/** Non-zero balances, as a count and a checksum for each token, so that millions take no memory. */
 final class Balances {
-  /** How many balances the ledger has, and how many are missing, extra, repeated or wrong. */
-  record Comparison(int expected, int differences, String example) {
+  /** How many balances the ledger has, and in how many tokens some are missing, extra or wrong. */
+  record Comparison(long expected, int differences, String example) {
     boolean equal() {
       return differences == 0;
     }
   }
 
-  private final Map<String, String> amounts = new HashMap<>();
+  private record Digest(long holders, long checksum) {
+    static final Digest NONE = new Digest(0, 0);
+
+    Digest plus(Digest other) {
+      return new Digest(holders + other.holders, checksum + other.checksum);
+    }
+  }
+
+  private final Map<String, Digest> tokens = new HashMap<>();
 
   static Balances of(Ledger ledger, boolean withCoins) {
     Balances balances = new Balances();
     ledger
         .balances()
         .forEach(
-            (token, holders) -> {
-              if (withCoins || !token.equals(Token.NATIVE)) {
+            (token, holders) ->
                 holders.forEach(
-                    (address, amount) -> balances.add(token, address, amount.toString()));
-              }
-            });
-    return balances;
+                    (address, amount) -> balances.add(token, address, amount.toString())));
+    return balances.only(token -> withCoins || !token.equals(Token.NATIVE));
+  }
+
+  Balances only(Predicate<String> wanted) {
+    Balances some = new Balances();
+    some.tokens.putAll(Maps.filterKeys(tokens, wanted::test));
+    return some;
   }
 
   void add(String token, String address, String amount) {
-    // A repeated row must not pass for a right one.
-    amounts.merge(token + " of " + address, amount, (first, second) -> first + " and " + second);
+    long hash =
+        Hashing.farmHashFingerprint64()
+            .hashBytes((address + " " + amount).getBytes(UTF_8))
+            .asLong();
+    tokens.merge(token, new Digest(1, hash), Digest::plus);
   }
 
   Comparison compareWith(Balances truth) {
     List<String> differences =
-        Sets.union(truth.amounts.keySet(), amounts.keySet()).stream()
-            .filter(key -> !amount(key).equals(truth.amount(key)))
+        Sets.union(truth.tokens.keySet(), tokens.keySet()).stream()
+            .filter(token -> !digest(token).equals(truth.digest(token)))
             .toList();
     String example =
         differences.stream()
             .findFirst()
-            .map(key -> "%s is %s, not %s".formatted(key, amount(key), truth.amount(key)))
+            .map(
+                token ->
+                    "%s, with %d holders for the ledger's %d"
+                        .formatted(token, digest(token).holders(), truth.digest(token).holders()))
             .orElse("");
-    return new Comparison(truth.amounts.size(), differences.size(), example);
+    return new Comparison(
+        truth.tokens.values().stream().mapToLong(Digest::holders).sum(),
+        differences.size(),
+        example);
   }
 
-  private String amount(String key) {
-    return amounts.getOrDefault(key, "absent");
+  private Digest digest(String token) {
+    return tokens.getOrDefault(token, Digest.NONE);
   }
 }

@@ -1,14 +1,15 @@
 package io.chaintally.benchmarks;
 
-import com.google.common.collect.ImmutableList;
-import io.chaintally.simnode.evm.ChainConfig;
-import io.chaintally.simnode.evm.EvmChain;
-import io.chaintally.simnode.evm.EvmNode;
+import static java.util.Objects.requireNonNullElse;
+
+import io.chaintally.simnode.evm.RecordedNode;
+import io.chaintally.simnode.evm.Recording;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,19 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-  private static final ImmutableList<String> NAMES =
-      ImmutableList.of(Chaintally.NAME, Chaintally.NAME_WITH_TRACES, Atlas.NAME, Cryo.NAME);
+
+  private static final int LENGTH_FACTOR = 10;
+  private static final int SHORTEST_LONG_CHAIN = 20_000;
 
   @Option(names = "--blocks", description = "The length of the chain.")
   int blocks = 3_000;
+
+  @Option(
+      names = "--long-blocks",
+      paramLabel = "N",
+      description =
+          "The length for the long run and for one token. Default: ten times --blocks, and at least 20,000.")
+  @Nullable Integer longBlocks;
 
   @Option(names = "--seed", description = "Decides the chain's content.")
   long seed = 1;
@@ -39,13 +48,20 @@ public final class Benchmark implements Callable<Integer> {
   @Option(
       names = "--only",
       split = ",",
-      paramLabel = "NAME",
+      paramLabel = "PART",
       showDefaultValue = CommandLine.Help.Visibility.NEVER,
-      description = "Some of chaintally, chaintally-traces, atlas and cryo.")
-  List<String> only = new ArrayList<>();
+      description = "Some of ${COMPLETION-CANDIDATES}.")
+  List<Part> only = new ArrayList<>();
 
   @Option(names = "--atlas", paramLabel = "PATH", description = "Atlas's atlas-server binary.")
   @Nullable Path atlas;
+
+  @Option(
+      names = "--cache",
+      paramLabel = "DIR",
+      description =
+          "Keeps the chains (0.3 GB for 1,000 blocks), the peers' programs and each part's last figures for later runs.")
+  @Nullable Path cache;
 
   @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
   boolean keep;
@@ -65,52 +81,67 @@ public final class Benchmark implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     Path scratch = Scratch.create(keep);
-    System.err.printf("Mining and rendering %,d blocks in %s%n", blocks, scratch);
-    EvmChain chain = new EvmChain(ChainConfig.mainnet(seed));
-    chain.mine(blocks);
-
-    List<Result> results = new ArrayList<>();
+    Path store = requireNonNullElse(cache, scratch.resolve("cache")).toAbsolutePath();
+    List<Report.Run> runs = new ArrayList<>();
+    Map<Part, Figures> figures = new EnumMap<>(Part.class);
     boolean failed = false;
-    try (EvmNode node = EvmNode.start(chain)) {
-      node.prerender(scratch.resolve("node"));
-      for (Contestant contestant : contestants()) {
-        System.err.println("Running " + contestant.name());
-        Path folder = Scratch.folder(scratch, contestant.name());
+    for (Part part : Part.values()) {
+      Path saved = store.resolve("figures/%s-%d-%d.json".formatted(part, seed, lengthOf(part)));
+      if (only.isEmpty() ? part != Part.ATLAS || atlas != null : only.contains(part)) {
+        Files.deleteIfExists(saved);
         try {
-          Result result =
-              new Race(contestant, new Track(chain, List.of(node), Duration.ZERO, folder)).run();
-          results.add(result);
-          failed |= contestant instanceof Chaintally && !result.balances().orElseThrow().equal();
+          Report.Run run = race(part, store, Scratch.folder(scratch, part.toString()));
+          runs.add(run);
+          boolean right = run.result().balances().map(Balances.Comparison::equal).orElse(true);
+          failed |= part.isOurs() && !right;
+          Optional<Figures> own = Figures.of(run.result());
+          if (right && own.isPresent()) {
+            own.get().write(saved);
+          }
         } catch (Exception e) {
           // The others' figures took minutes and are still worth having.
-          System.err.println(contestant.name() + " failed: " + e);
+          System.err.println(part + " failed: " + e);
           failed = true;
         }
       }
+      Figures.read(saved).ifPresent(found -> figures.put(part, found));
     }
-    System.out.print(new Report(blocks, seed, results).markdown());
+    System.out.print(new Report(seed, runs, figures).markdown());
     return failed ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
   }
 
+  private Report.Run race(Part part, Path store, Path folder) throws Exception {
+    Recording chain = Recording.in(store, seed, lengthOf(part), !part.takesLongChain());
+    Balances truth = new Balances();
+    chain.forEachBalance(truth::add);
+    System.err.println("Running " + part + " in " + folder);
+    try (RecordedNode node = new RecordedNode(chain, part.takesTraces(), part.latency())) {
+      Track track =
+          new Track(
+              List.of(node.url()),
+              chain.height(),
+              truth.only(part.tokens(chain)::contains),
+              folder);
+      Result result = new Race(part.contestant(chain, store, atlas), track).run();
+      if (!keep) {
+        Scratch.remove(folder);
+      }
+      return new Report.Run(part, result, node.requests());
+    }
+  }
+
+  private int lengthOf(Part part) {
+    return part.takesLongChain()
+        ? requireNonNullElse(longBlocks, Math.max(SHORTEST_LONG_CHAIN, LENGTH_FACTOR * blocks))
+        : blocks;
+  }
+
   private Optional<String> usageMistake() {
-    if (blocks < 1) {
-      return Optional.of("--blocks must be at least 1");
-    } else if (!NAMES.containsAll(only)) {
-      return Optional.of("--only takes some of " + String.join(", ", NAMES));
-    } else if (atlas == null ? only.contains(Atlas.NAME) : !Files.isExecutable(atlas)) {
+    if (blocks < 1 || lengthOf(Part.CHAINTALLY_LONG) < 1) {
+      return Optional.of("--blocks and --long-blocks must be at least 1");
+    } else if (atlas == null ? only.contains(Part.ATLAS) : !Files.isExecutable(atlas)) {
       return Optional.of("Give --atlas the path of an atlas-server binary");
     }
     return Optional.empty();
-  }
-
-  private List<Contestant> contestants() {
-    List<Contestant> all = new ArrayList<>();
-    all.add(new Chaintally(false));
-    all.add(new Chaintally(true));
-    if (atlas != null) {
-      all.add(new Atlas(atlas.toAbsolutePath()));
-    }
-    all.add(new Cryo());
-    return all.stream().filter(each -> only.isEmpty() || only.contains(each.name())).toList();
   }
 }

@@ -1,20 +1,11 @@
 package io.chaintally.benchmarks;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** An indexer under measurement. Each instance runs once. */
 interface Contestant {
-  /** Megabytes on disk: the data that queries read, and everything written. */
-  record Disk(long data, long all) {}
-
-  String name();
-
-  /** Whether the node offers traces, and the contestant thus has to know coin balances. */
-  default boolean traces() {
-    return false;
-  }
-
   /** Work that is not timed: building, installing, starting a database server. */
   void prepare(Track track, Processes processes) throws Exception;
 
@@ -26,6 +17,9 @@ interface Contestant {
   /** Empty if it keeps no balances. */
   Optional<Balances> balances(Track track) throws Exception;
 
-  /** Asked once its processes have stopped. */
-  Disk disk(Track track) throws Exception;
+  /** The size of the data that queries read. Asked while it still runs. */
+  long dataBytes(Track track) throws Exception;
+
+  /** Its store, with what that has not yet cleared away. */
+  Path storeFolder(Track track);
 }

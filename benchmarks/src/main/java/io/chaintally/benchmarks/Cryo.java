@@ -1,7 +1,6 @@
 package io.chaintally.benchmarks;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,32 +12,31 @@ import java.util.stream.Stream;
 
 /** cryo, writing the chain to Parquet files. It keeps no balances and has no database. */
 final class Cryo implements Contestant {
-  static final String NAME = "cryo";
+  private static final String VERSION = "0.3.2";
   private static final int BLOCKS_PER_FILE = 100;
   private static final ImmutableList<String> DATASETS =
       ImmutableList.of("blocks", "transactions", "logs", "erc20_transfers");
 
-  @Override
-  public String name() {
-    return NAME;
+  private final Path environment;
+
+  Cryo(Path cache) {
+    environment = cache.resolve("cryo-" + VERSION);
   }
 
   @Override
   public void prepare(Track track, Processes processes) throws IOException, InterruptedException {
-    processes.run(List.of("python3", "-m", "venv", "venv"));
+    processes.run(List.of("python3", "-m", "venv", environment.toString()));
     processes.run(
-        List.of(python(track), "-m", "pip", "install", "cryo==0.3.2", "polars", "pandas"));
-    Files.createDirectory(parquet(track));
-    Files.write(
-        track.folder().resolve("freeze.py"),
-        Resources.toByteArray(Resources.getResource(Cryo.class, "freeze.py")));
+        List.of(python(), "-m", "pip", "install", "cryo==" + VERSION, "polars", "pandas"));
+    Files.createDirectory(storeFolder(track));
+    Scratch.copyResource("freeze.py", track.folder());
   }
 
   @Override
   public void start(Track track, Processes processes) throws IOException {
     processes.start(
         ImmutableList.<String>builder()
-            .add(python(track), "freeze.py", track.nodeUrl())
+            .add(python(), "freeze.py", track.nodeUrl())
             .add(String.valueOf(track.blocks()), String.valueOf(BLOCKS_PER_FILE))
             .addAll(DATASETS)
             .build(),
@@ -53,7 +51,7 @@ final class Cryo implements Contestant {
       return OptionalLong.empty();
     }
     // It finishes its files in no fixed order, so their number stands in for a height.
-    try (Stream<Path> files = Files.list(parquet(track))) {
+    try (Stream<Path> files = Files.list(storeFolder(track))) {
       long written = files.filter(file -> file.toString().endsWith(".parquet")).count();
       return OptionalLong.of(
           Math.min(track.blocks() - 1, written * BLOCKS_PER_FILE / DATASETS.size()));
@@ -66,16 +64,16 @@ final class Cryo implements Contestant {
   }
 
   @Override
-  public Disk disk(Track track) throws IOException {
-    long megabytes = Processes.megabytesIn(parquet(track));
-    return new Disk(megabytes, megabytes);
+  public long dataBytes(Track track) throws IOException {
+    return Processes.megabytesIn(storeFolder(track)) * 1_000_000;
   }
 
-  private static String python(Track track) {
-    return track.folder().resolve("venv/bin/python").toString();
-  }
-
-  private static Path parquet(Track track) {
+  @Override
+  public Path storeFolder(Track track) {
     return track.folder().resolve("parquet");
+  }
+
+  private String python() {
+    return environment.resolve("bin/python").toString();
   }
 }

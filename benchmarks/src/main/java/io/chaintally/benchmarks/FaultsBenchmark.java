@@ -3,6 +3,7 @@ package io.chaintally.benchmarks;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
+import io.chaintally.simnode.evm.NodeOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,8 +74,13 @@ final class FaultsBenchmark implements Callable<Integer> {
       int requests = faulty.faults().requests() + sound.faults().requests();
       int faults = faulty.faults().injected();
       Path folder = Scratch.folder(scratch, trial.name());
-      Track track = new Track(chain, List.of(faulty, sound), trial.latency(), folder);
-      Result result = new Race(new Chaintally(false), track).run();
+      Track track =
+          new Track(
+              List.of(faulty.url(), sound.url()), blocks, Balances.of(chain.head(), false), folder);
+      NodeOptions options = NodeOptions.defaults().withTraces(false).withLatency(trial.latency());
+      faulty.setOptions(options);
+      sound.setOptions(options);
+      Result result = new Race(new Chaintally(), track).run();
       Timeline timeline = result.timeline();
       clean = clean == null ? timeline : clean;
       boolean equal = result.balances().orElseThrow().equal();

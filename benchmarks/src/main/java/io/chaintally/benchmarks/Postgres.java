@@ -13,7 +13,7 @@ import java.util.UUID;
 
 /** A throw-away PostgreSQL server on loopback, from the binaries that are installed. */
 record Postgres(Path data, int port, String password) {
-  private static final String USER = "bench";
+  static final String USER = "bench";
   private static final String NOBODY = "65534";
   private static final boolean AS_ROOT = System.getProperty("user.name").equals("root");
 

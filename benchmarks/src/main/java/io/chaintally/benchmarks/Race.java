@@ -1,6 +1,5 @@
 package io.chaintally.benchmarks;
 
-import io.chaintally.simnode.evm.NodeOptions;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
@@ -9,12 +8,10 @@ import java.util.Optional;
 /** Times one contestant over the whole chain, and checks its balances. */
 record Race(Contestant contestant, Track track) {
   Result run() throws Exception {
-    NodeOptions options =
-        NodeOptions.defaults().withTraces(contestant.traces()).withLatency(track.latency());
-    track.nodes().forEach(node -> node.setOptions(options));
     Timeline timeline = new Timeline(track.blocks());
     ResourceMeter meter = new ResourceMeter();
     Duration nodeCpu;
+    long dataBytes;
     Optional<Balances.Comparison> comparison;
     try (Processes processes = new Processes(track.folder())) {
       contestant.prepare(track, processes);
@@ -25,20 +22,15 @@ record Race(Contestant contestant, Track track) {
       new Watch(processes, timeline, meter)
           .over(() -> contestant.start(track, processes), () -> contestant.progress(track));
       nodeCpu = nodeCpuSoFar().minus(nodeCpuBefore);
-      comparison = contestant.balances(track).map(balances -> balances.compareWith(truth()));
+      comparison = contestant.balances(track).map(balances -> balances.compareWith(track.truth()));
+      dataBytes = contestant.dataBytes(track);
     }
-    return new Result(
-        contestant.name(),
-        timeline,
-        meter.cpu(),
-        meter.peakMegabytes(),
-        nodeCpu,
-        contestant.disk(track),
-        comparison);
-  }
-
-  private Balances truth() {
-    return Balances.of(track.chain().head(), contestant.traces());
+    Result.Disk disk =
+        new Result.Disk(
+            Math.round(dataBytes / 1e6),
+            Processes.megabytesIn(contestant.storeFolder(track)),
+            Processes.megabytesIn(track.folder()));
+    return new Result(timeline, meter, nodeCpu, disk, comparison);
   }
 
   /** The node runs in this process; only the thread that watches the race is not part of it. */

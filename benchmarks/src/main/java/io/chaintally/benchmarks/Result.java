@@ -5,10 +5,11 @@ import java.util.Optional;
 
 /** What one contestant achieved. */
 record Result(
-    String name,
     Timeline timeline,
-    Duration cpu,
-    long peakMegabytes,
+    ResourceMeter meter,
     Duration nodeCpu,
-    Contestant.Disk disk,
-    Optional<Balances.Comparison> balances) {}
+    Disk disk,
+    Optional<Balances.Comparison> balances) {
+  /** In megabytes: the data that queries read, the store's folder, and everything written. */
+  record Disk(long data, long store, long all) {}
+}

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** A Chaintally in one data folder, started and asked as a user would. */
 record Running(Path data) {
@@ -46,6 +47,10 @@ record Running(Path data) {
 
   /** The rows as lines, with tabs between their values. */
   List<String> sql(String query) throws IOException, InterruptedException {
+    return stream(query).toList();
+  }
+
+  Stream<String> stream(String query) throws IOException, InterruptedException {
     JsonNode login = endpoints().orElseThrow().required("clickhouse");
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(login.required("url").asText() + "/?database=" + NETWORK))
@@ -54,7 +59,7 @@ record Running(Path data) {
             .timeout(Duration.ofMinutes(2))
             .POST(HttpRequest.BodyPublishers.ofString(query))
             .build();
-    return Loopback.HTTP.send(request, HttpResponse.BodyHandlers.ofLines()).body().toList();
+    return Loopback.HTTP.send(request, HttpResponse.BodyHandlers.ofLines()).body();
   }
 
   private Optional<JsonNode> endpoints() {

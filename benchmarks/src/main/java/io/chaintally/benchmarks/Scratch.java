@@ -2,6 +2,7 @@ package io.chaintally.benchmarks;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,16 @@ final class Scratch {
     return traversable(Files.createDirectory(parent.resolve(name)));
   }
 
+  static void copyResource(String name, Path folder) throws IOException {
+    Files.write(
+        folder.resolve(Path.of(name).getFileName()),
+        Resources.toByteArray(Resources.getResource(Scratch.class, name)));
+  }
+
+  static void remove(Path folder) throws IOException {
+    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
   /** PostgreSQL may run as another user, who has to reach its own folder inside. */
   private static Path traversable(Path folder) throws IOException {
     return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
@@ -31,7 +42,7 @@ final class Scratch {
     ProcessHandle.current().children().forEach(Processes::stop);
     try {
       if (!keep) {
-        MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+        remove(scratch);
       }
     } catch (IOException e) {
       System.err.println("Could not remove " + scratch + ": " + e);

@@ -1,5 +1,7 @@
 package io.chaintally.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -17,6 +19,16 @@ final class Timeline {
 
   void note(long height, Duration elapsed) {
     firstSeen.putIfAbsent(height, elapsed);
+  }
+
+  long blocks() {
+    return blocks;
+  }
+
+  /** The height at which it was first seen past the warm-up. */
+  Optional<Long> warmHeight() {
+    return Optional.ofNullable(firstSeen.ceilingKey((long) Math.ceil(blocks * WARM_UP)))
+        .filter(height -> height < blocks);
   }
 
   boolean finished() {
@@ -37,9 +49,11 @@ final class Timeline {
 
   /** Empty if the contestant was never seen between the warm-up and the end. */
   Optional<Double> runningRate() {
-    return Optional.ofNullable(firstSeen.ceilingEntry((long) Math.ceil(blocks * WARM_UP)))
-        .filter(warm -> warm.getKey() < blocks)
-        .map(warm -> (blocks - warm.getKey()) / seconds(lastAdvance().minus(warm.getValue())));
+    return warmHeight()
+        .map(
+            warm ->
+                (blocks - warm)
+                    / seconds(lastAdvance().minus(requireNonNull(firstSeen.get(warm)))));
   }
 
   private static double seconds(Duration duration) {

@@ -21,9 +21,14 @@ record Watch(Processes processes, Timeline timeline, ResourceMeter meter) {
     for (int poll = 0; !timeline.finished(); poll++) {
       Thread.sleep(POLL.toMillis());
       processes.requireAlive();
+      boolean wasWarm = timeline.warmHeight().isPresent();
       progress.call().ifPresent(height -> timeline.note(height, stopwatch.elapsed()));
-      if (poll % POLLS_PER_SAMPLE == 0 || timeline.finished()) {
+      boolean gotWarm = !wasWarm && timeline.warmHeight().isPresent();
+      if (poll % POLLS_PER_SAMPLE == 0 || gotWarm || timeline.finished()) {
         meter.sample(processes.withDescendants());
+      }
+      if (gotWarm) {
+        meter.markWarm();
       }
       if (stopwatch.elapsed().minus(timeline.lastAdvance()).compareTo(PATIENCE) > 0) {
         throw processes.failure("No progress for " + PATIENCE.toMinutes() + " minutes");

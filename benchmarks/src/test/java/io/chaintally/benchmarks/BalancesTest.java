@@ -10,11 +10,11 @@ class BalancesTest {
   void missingExtraRepeatedAndWrongBalancesAllCount() {
     Balances truth = new Balances();
     List.of("right", "missing", "repeated", "wrong")
-        .forEach(holder -> truth.add("coin", holder, "1"));
+        .forEach(holder -> truth.add(holder, "holder", "1"));
     Balances found = new Balances();
     List.of("right", "extra", "repeated", "repeated")
-        .forEach(holder -> found.add("coin", holder, "1"));
-    found.add("coin", "wrong", "2");
+        .forEach(holder -> found.add(holder, "holder", "1"));
+    found.add("wrong", "holder", "2");
 
     assertThat(found.compareWith(truth).differences()).isEqualTo(4);
     assertThat(truth.compareWith(truth).equal()).isTrue();

@@ -1,12 +1,15 @@
 package io.chaintally.simnode;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.math.BigInteger;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /** Seeded chance: the same seed and the same calls give the same values. Not thread-safe. */
 public final class Dice {
+  private static final byte[] DIGITS = "0123456789abcdef".getBytes(ISO_8859_1);
+
   private final SplittableRandom random;
 
   public Dice(long seed) {
@@ -49,6 +52,18 @@ public final class Dice {
   public String hex(int length) {
     byte[] bytes = new byte[length];
     random.nextBytes(bytes);
-    return "0x" + HexFormat.of().formatHex(bytes);
+    return hex(bytes);
+  }
+
+  /** Several times quicker than HexFormat, which would be a third of the work of rendering. */
+  public static String hex(byte[] bytes) {
+    byte[] text = new byte[2 + 2 * bytes.length];
+    text[0] = '0';
+    text[1] = 'x';
+    for (int i = 0; i < bytes.length; i++) {
+      text[2 + 2 * i] = DIGITS[(bytes[i] >> 4) & 15];
+      text[3 + 2 * i] = DIGITS[bytes[i] & 15];
+    }
+    return new String(text, ISO_8859_1);
   }
 }

@@ -52,7 +52,7 @@ record BlockFinder(EvmChain chain, NodeOptions options) {
         });
   }
 
-  private static String nameIn(JsonNode parameter) {
+  static String nameIn(JsonNode parameter) {
     JsonNode name =
         parameter.isObject()
             ? parameter.path(parameter.has("blockHash") ? "blockHash" : "blockNumber")
@@ -88,7 +88,7 @@ record BlockFinder(EvmChain chain, NodeOptions options) {
     return options.finalityDepth().orElseThrow(() -> RpcError.server(tag + " block not found"));
   }
 
-  private static long number(String text) {
+  static long number(String text) {
     if (!text.matches("0x(0|[1-9a-f][0-9a-f]{0,14})")) {
       throw RpcError.invalidArgument("not a block number: " + text);
     }

@@ -18,7 +18,11 @@ final class BlockJson {
   private BlockJson() {}
 
   static ObjectNode full(Block block, long chainId) {
-    ObjectNode json = withoutTransactions(block);
+    return fill(withoutTransactions(block), block, chainId);
+  }
+
+  /** Puts whole transactions into a block's JSON. */
+  static ObjectNode fill(ObjectNode json, Block block, long chainId) {
     ArrayNode transactions = json.putArray("transactions");
     for (int index = 0; index < block.transactions().size(); index++) {
       transactions.add(transaction(block, index, chainId));

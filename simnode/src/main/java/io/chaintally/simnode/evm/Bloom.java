@@ -1,30 +1,44 @@
 package io.chaintally.simnode.evm;
 
-import java.util.HashSet;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.primitives.Longs;
 import java.util.List;
-import java.util.Set;
 import org.web3j.crypto.Hash;
 
 /** The 2048-bit filter over the addresses and topics of some logs. */
 final class Bloom {
   private static final int BYTES = 256;
 
+  private record Entry(String hex, boolean isTopic) {}
+
+  /** The first bytes of each entry's hash, since the same ones come again and again. */
+  private static final LoadingCache<Entry, Long> HASHES =
+      Caffeine.newBuilder()
+          .maximumSize(300_000)
+          .executor(Runnable::run)
+          .build(
+              entry ->
+                  Longs.fromByteArray(
+                      Hash.sha3(
+                          Hex.bytes(entry.isTopic() ? Hex.words(entry.hex()) : entry.hex()))));
+
   private Bloom() {}
 
   static String of(List<Log> logs) {
-    Set<String> entries = new HashSet<>();
-    for (Log log : logs) {
-      entries.add(log.address());
-      entries.addAll(log.topics());
-    }
     byte[] bloom = new byte[BYTES];
-    for (String entry : entries) {
-      byte[] hash = Hash.sha3(Hex.bytes(entry));
-      for (int i = 0; i < 6; i += 2) {
-        int bit = ((hash[i] & 0x07) << 8) | (hash[i + 1] & 0xff);
-        bloom[BYTES - 1 - bit / 8] |= (byte) (1 << (bit % 8));
-      }
+    for (Log log : logs) {
+      add(bloom, new Entry(log.address(), false));
+      log.shortTopics().forEach(topic -> add(bloom, new Entry(topic, true)));
     }
     return Hex.of(bloom);
+  }
+
+  private static void add(byte[] bloom, Entry entry) {
+    long hash = HASHES.get(entry);
+    for (int pair = 1; pair <= 3; pair++) {
+      int bit = (int) (hash >>> (Long.SIZE - pair * Short.SIZE)) & 0x7ff;
+      bloom[BYTES - 1 - bit / 8] |= (byte) (1 << (bit % 8));
+    }
   }
 }

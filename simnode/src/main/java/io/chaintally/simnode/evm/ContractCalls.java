@@ -19,23 +19,23 @@ final class ContractCalls {
 
   private ContractCalls() {}
 
-  static String answer(Ledger ledger, String contract, String input) {
-    if (ledger.read(Slot.hasCode(contract)).signum() == 0) {
+  static String answer(StateAtBlock state, String contract, String input) {
+    if (state.read(Slot.hasCode(contract)).signum() == 0) {
       return "0x";
     }
     if (contract.equals(Addresses.MULTICALL)) {
-      return Multicall.answer(ledger, input);
+      return Multicall.answer(state, input);
     }
-    Token token = ledger.token(contract).orElseThrow(ContractCalls::reverted);
+    Token token = state.token(contract).orElseThrow(ContractCalls::reverted);
     boolean hasItems = token.standard() == Token.Standard.ERC1155;
     String result =
         switch (input.substring(0, Math.min(10, input.length()))) {
           case NAME -> string(token.name());
           case SYMBOL -> symbol(token);
           case DECIMALS -> token.decimals() == null ? null : Hex.words(quantity(token.decimals()));
-          case TOTAL_SUPPLY -> hasItems ? null : number(ledger.supply(contract));
-          case BALANCE_OF -> hasItems ? null : number(ledger.balance(contract, holder(input)));
-          case BALANCE_OF_ITEM -> hasItems ? itemBalance(ledger, token, input) : null;
+          case TOTAL_SUPPLY -> hasItems ? null : number(state.supply(contract));
+          case BALANCE_OF -> hasItems ? null : number(state.balance(contract, holder(input)));
+          case BALANCE_OF_ITEM -> hasItems ? itemBalance(state, token, input) : null;
           default -> null;
         };
     if (result == null) {
@@ -44,9 +44,9 @@ final class ContractCalls {
     return result;
   }
 
-  private static String itemBalance(Ledger ledger, Token token, String input) {
+  private static String itemBalance(StateAtBlock state, Token token, String input) {
     String item = token.item(new BigInteger(argument(input, 1), 16));
-    return number(ledger.balance(item, holder(input)));
+    return number(state.balance(item, holder(input)));
   }
 
   private static @Nullable String symbol(Token token) {

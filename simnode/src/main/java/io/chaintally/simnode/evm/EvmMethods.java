@@ -13,12 +13,9 @@ import io.chaintally.simnode.RpcError;
 import io.chaintally.simnode.RpcHandler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON-RPC methods of the node. */
@@ -58,10 +55,8 @@ final class EvmMethods implements RpcHandler {
       case "eth_getBlockReceipts" -> receipts(call);
       case "eth_getTransactionReceipt" -> Json.bytes(receipt(call));
       case "debug_traceBlockByNumber", "debug_traceBlockByHash" -> traces(call);
-      case "eth_getBalance" -> Json.bytes(quantity(read(call, Slot::coins)));
-      case "eth_getCode" ->
-          Json.bytes(read(call, Slot::hasCode).signum() > 0 ? AccountChange.CODE : "0x");
-      case "eth_call" -> Json.bytes(callContract(call));
+      case "eth_getBalance", "eth_getCode", "eth_call" ->
+          Json.bytes(StateMethods.answer(call, finder().state(call.param(1))));
       case "eth_getLogs" -> logs(call.param(0));
       default -> throw RpcError.noSuchMethod(call.method());
     };
@@ -121,7 +116,7 @@ final class EvmMethods implements RpcHandler {
   }
 
   private @Nullable ObjectNode receipt(RpcCall call) {
-    String hash = hex(call.param(0), "{64}");
+    String hash = StateMethods.hex(call.param(0), "{64}");
     Block block = chain.query(history -> history.at(Transaction.heightOf(hash))).orElse(null);
     if (block == null
         || call.fault() == Fault.NULL_RESULT
@@ -155,19 +150,6 @@ final class EvmMethods implements RpcHandler {
         : Json.bytes(TraceJson.stateDiffs(block, true));
   }
 
-  private BigInteger read(RpcCall call, Function<String, Slot> slotOfAddress) {
-    return finder().state(call.param(1)).read(slotOfAddress.apply(hex(call.param(0), "{40}")));
-  }
-
-  private String callContract(RpcCall call) {
-    JsonNode message = call.param(0);
-    JsonNode input = message.path(message.hasNonNull("input") ? "input" : "data");
-    return ContractCalls.answer(
-        finder().state(call.param(1)),
-        hex(message.path("to"), "{40}"),
-        input.isTextual() ? hex(input, "*") : "0x");
-  }
-
   private byte[] logs(JsonNode request) {
     List<Block> blocks =
         request.hasNonNull("blockHash")
@@ -178,14 +160,5 @@ final class EvmMethods implements RpcHandler {
 
   private BlockFinder finder() {
     return new BlockFinder(chain, options);
-  }
-
-  /** The parameter in lower case, if it has as many digits as the regular quantifier says. */
-  private static String hex(JsonNode parameter, String digits) {
-    String text = parameter.asText().toLowerCase(Locale.ROOT);
-    if (!text.matches("0x[0-9a-f]" + digits)) {
-      throw RpcError.invalidArgument("malformed hex string " + parameter);
-    }
-    return text;
   }
 }

@@ -1,7 +1,9 @@
 package io.chaintally.simnode.evm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.chaintally.simnode.Dice;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -17,8 +19,8 @@ final class Hex {
 
   static String quantity(BigInteger value) {
     // BigInteger's own conversion divides repeatedly, which would dominate rendering.
-    String digits = HexFormat.of().formatHex(value.toByteArray());
-    int first = 0;
+    String digits = of(value.toByteArray());
+    int first = 2;
     while (first < digits.length() - 1 && digits.charAt(first) == '0') {
       first++;
     }
@@ -34,7 +36,7 @@ final class Hex {
   }
 
   static String of(byte[] bytes) {
-    return "0x" + HexFormat.of().formatHex(bytes);
+    return Dice.hex(bytes);
   }
 
   /** The values one after the other, each padded on the left to 32 bytes. */
@@ -43,11 +45,16 @@ final class Hex {
   }
 
   static String words(List<String> values) {
-    StringBuilder text = new StringBuilder("0x");
+    byte[] text = new byte[2 + 64 * values.size()];
+    Arrays.fill(text, (byte) '0');
+    text[1] = 'x';
+    int end = 2;
     for (String value : values) {
-      text.append("0".repeat(66 - value.length())).append(value, 2, value.length());
+      byte[] digits = value.getBytes(ISO_8859_1);
+      end += 64;
+      System.arraycopy(digits, 2, text, end - digits.length + 2, digits.length - 2);
     }
-    return text.toString();
+    return new String(text, ISO_8859_1);
   }
 
   /** The text padded on the right to whole words. */

@@ -12,7 +12,7 @@ import java.util.Optional;
  * <p>A token id is {@code native}, a contract's address in lower case, or {@code contract:id} with
  * a decimal id for ERC-1155. An ERC-721 balance is a count.
  */
-public final class Ledger {
+public final class Ledger implements StateAtBlock {
   private final EvmChain chain;
   private final Block block;
 
@@ -62,6 +62,7 @@ public final class Ledger {
   }
 
   /** The contract behind a token id. */
+  @Override
   public Optional<Token> token(String id) {
     int colon = id.indexOf(':');
     return block.token(colon < 0 ? id : id.substring(0, colon));
@@ -72,16 +73,19 @@ public final class Ledger {
     return chain.query(history -> history.stateAfter(block)).balances();
   }
 
+  @Override
   public BigInteger balance(String token, String address) {
-    return read(Slot.balance(token, address));
+    return StateAtBlock.super.balance(token, address);
   }
 
   /** The sum of a token's balances. */
+  @Override
   public BigInteger supply(String token) {
-    return read(Slot.supply(token));
+    return StateAtBlock.super.supply(token);
   }
 
-  BigInteger read(Slot slot) {
+  @Override
+  public BigInteger read(Slot slot) {
     return chain.query(history -> history.read(block, slot));
   }
 }

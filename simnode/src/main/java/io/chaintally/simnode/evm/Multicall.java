@@ -14,7 +14,7 @@ final class Multicall {
 
   private Multicall() {}
 
-  static String answer(Ledger ledger, String input) {
+  static String answer(StateAtBlock state, String input) {
     if (!input.startsWith(AGGREGATE3)) {
       throw ContractCalls.reverted();
     }
@@ -29,7 +29,7 @@ final class Multicall {
       offsets.add(quantity((long) count * WORD + results.length() / 2));
       results.append(
           result(
-              ledger,
+              state,
               "0x" + bytes(data, call + 12, 20),
               "0x" + bytes(data, callData + WORD, number(data, callData)),
               number(data, call + WORD) != 0));
@@ -37,10 +37,10 @@ final class Multicall {
     return Hex.join(Hex.words("0x20", quantity(count)), Hex.words(offsets)) + results;
   }
 
-  private static String result(Ledger ledger, String target, String input, boolean mayFail) {
+  private static String result(StateAtBlock state, String target, String input, boolean mayFail) {
     try {
       // The simulated contracts return whole words, which need no padding.
-      String returned = ContractCalls.answer(ledger, target, input);
+      String returned = ContractCalls.answer(state, target, input);
       String head = Hex.words("0x1", "0x40", quantity(returned.length() / 2 - 1));
       return Hex.join(head, returned).substring(2);
     } catch (RpcError e) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.chaintally.simnode.Json;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
 
 /** Receipts and logs as geth sends them. */
 final class ReceiptJson {
@@ -13,20 +14,28 @@ final class ReceiptJson {
 
   static ArrayNode receipts(Block block) {
     ArrayNode receipts = Json.array();
-    for (int index = 0; index < block.transactions().size(); index++) {
-      receipts.add(receipt(block, index));
+    long cumulativeGas = 0;
+    int logIndex = 0;
+    for (Transaction transaction : block.transactions()) {
+      cumulativeGas += transaction.gasUsed();
+      receipts.add(receipt(block, receipts.size(), cumulativeGas, logIndex));
+      logIndex += transaction.logs().size();
     }
     return receipts;
   }
 
   static ObjectNode receipt(Block block, int index) {
+    List<Transaction> upTo = block.transactions().subList(0, index + 1);
+    return receipt(
+        block,
+        index,
+        upTo.stream().mapToLong(Transaction::gasUsed).sum(),
+        upTo.subList(0, index).stream().mapToInt(earlier -> earlier.logs().size()).sum());
+  }
+
+  private static ObjectNode receipt(Block block, int index, long cumulativeGas, int firstLogIndex) {
     Transaction transaction = block.transactions().get(index);
-    long cumulativeGas = transaction.gasUsed();
-    int logIndex = 0;
-    for (Transaction earlier : block.transactions().subList(0, index)) {
-      cumulativeGas += earlier.gasUsed();
-      logIndex += earlier.logs().size();
-    }
+    int logIndex = firstLogIndex;
     ObjectNode json =
         Json.object()
             .put("blockHash", block.hash())

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableMap;
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -43,6 +44,10 @@ final class State {
 
   void redo(Map<Slot, Change> changes) {
     changes.forEach((slot, change) -> store(slot, change.after()));
+  }
+
+  Map<Slot, BigInteger> values() {
+    return Collections.unmodifiableMap(values);
   }
 
   State copy() {
