@@ -86,6 +86,26 @@ class SinkRecoveryTest {
     }
   }
 
+  @Test
+  void blocksAreStoredWhileAPurgeIsUnderWay() throws Exception {
+    EvmChain chain = new EvmChain(ChainConfig.small(23));
+    chain.mine(5);
+    Retention brief = new Retention(Duration.ofDays(1), 1 << 30, Duration.ofSeconds(2));
+    try (EvmNode node = EvmNode.start(chain);
+        Indexer indexer = Indexer.of(node.url()).retention(brief).start()) {
+      indexer.awaitUntil(() -> indexer.pipeline().status().done());
+      indexer.sql("SYSTEM STOP MERGES _holdings", User.SINK);
+      chain.mine(1);
+      String purging =
+          "SELECT 1 FROM system.mutations WHERE database = currentDatabase() AND table = '_holdings' AND NOT is_done";
+      indexer.awaitUntil(() -> !indexer.sql(purging, User.SINK).isEmpty());
+
+      chain.mine(1);
+      indexer.awaitUntil(() -> indexer.tables().isAt(7, chain.head().hash()));
+      assertThat(indexer.sql(purging, User.SINK)).isNotEmpty();
+    }
+  }
+
   private static void mergeEverything(Indexer indexer) {
     for (String table : List.of("_holdings", "_ranks", "_tokens", "_token_days", "_changes")) {
       indexer.sql("OPTIMIZE TABLE " + table + " FINAL", User.SINK);

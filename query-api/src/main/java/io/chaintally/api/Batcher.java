@@ -24,8 +24,8 @@ final class Batcher<Q, R> {
   /** Keeps the keys under ClickHouse's limit on the size of a parameter. */
   static final int MAX_KEYS = 500;
 
-  /** How long a batch waits for its turn, so that a slow query holds nobody else up. */
-  private static final Duration PATIENCE = Duration.ofMillis(30);
+  /** How long a slow query can hold others up. With less, a busy engine would get tiny batches. */
+  private static final Duration PATIENCE = Duration.ofMillis(250);
 
   private final class Batch {
     final Set<String> keys = new HashSet<>();

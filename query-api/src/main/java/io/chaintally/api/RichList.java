@@ -22,6 +22,9 @@ final class RichList {
   /** So few holders are skipped by reading them. */
   private static final long SHALLOW = 2_000;
 
+  /** Most pages end before one of these marks, so reading that far is tried before counting. */
+  private static final List<Integer> NEAR_MARKS = List.of(3, 16);
+
   /** Versions opened by the list's frame, less the closed ones that a merge has made one row. */
   private static final String VERSIONS =
       """
@@ -133,8 +136,20 @@ final class RichList {
     return entries;
   }
 
-  /** Counts its way to the page, and reads only the stretch that holds it. */
   private List<Row> slice(Marks marks, long skipped, int count) {
+    if (!past && skipped <= SHALLOW) {
+      for (int mark : NEAR_MARKS) {
+        int end = Math.min(mark, marks.keys().size() - 1);
+        List<Row> rows = select(marks, 0, 0, end, skipped, count);
+        if (rows.size() == count) {
+          return rows;
+        }
+      }
+    }
+    return sliceByCounting(marks, skipped, count);
+  }
+
+  private List<Row> sliceByCounting(Marks marks, long skipped, int count) {
     Tally.Stretch start = new Tally.Stretch(0, 0, 0);
     if (skipped > SHALLOW) {
       start =
@@ -146,12 +161,20 @@ final class RichList {
     Tally standing =
         new Tally(marks.rowsBefore(), start.from(), (from, to) -> count(marks, from, to, false));
     int end = standing.around(offset + count - 1).to();
+    return select(marks, start.from(), standing.around(0).from(), end, offset, count);
+  }
 
+  /**
+   * Holders between two marks.
+   *
+   * @param firstStanding a mark before which no balance still stands
+   */
+  private List<Row> select(
+      Marks marks, int from, int firstStanding, int to, long offset, int count) {
     Map<String, Object> values = new HashMap<>(moment);
-    String holders = STANDING.formatted(marks.between(standing.around(0).from(), end, values));
+    String holders = STANDING.formatted(marks.between(firstStanding, to, values));
     if (past) {
-      holders +=
-          " UNION ALL (%s)".formatted(REPLACED.formatted(marks.between(start.from(), end, values)));
+      holders += " UNION ALL (%s)".formatted(REPLACED.formatted(marks.between(from, to, values)));
     }
     return reading.rows(
         "SELECT address, bitNot(inverse) AS amount FROM (%1$s) ORDER BY inverse %2$s, address %2$s LIMIT %3$d OFFSET %4$d"

@@ -16,7 +16,10 @@ final class Tally {
   private static final long FEW_ITEMS = 20_000;
 
   private static final long FEW_ROWS = 300_000;
-  private static final long FIRST_STEP_ROWS = 16_000;
+  private static final long FIRST_STEP_ROWS = 25_000;
+
+  /** A step that goes too far is counted again in halves, so the steps stop growing. */
+  private static final long MAX_STEP_ROWS = 1_600_000;
 
   interface Counter {
     long between(int fromMark, int toMark);
@@ -46,7 +49,7 @@ final class Tally {
   /** A short stretch with the item of this index, or the last one if there are too few items. */
   Stretch around(long index) {
     int end = rowsBefore.size() - 1;
-    for (long step = FIRST_STEP_ROWS; ; step = Math.min(step * 4, rows(0, end))) {
+    for (long step = FIRST_STEP_ROWS; ; step = Math.min(step * 4, MAX_STEP_ROWS)) {
       Map.Entry<Integer, Long> low = itemsBefore.firstEntry();
       for (var each : itemsBefore.headMap(end, false).entrySet()) {
         low = each.getValue() <= index ? each : low;

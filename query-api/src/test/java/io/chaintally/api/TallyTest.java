@@ -48,7 +48,7 @@ class TallyTest {
         assertThat(items.get(found.to()) - items.get(first)).isGreaterThan(index);
       }
       assertThat(found.to() - found.from()).isBetween(1, 300_000 / 8_192);
-      assertThat(counts[0]).isLessThan(25);
+      assertThat(counts[0]).isLessThan(40);
     }
   }
 }

@@ -75,9 +75,10 @@ final class Housekeeping implements AutoCloseable {
     String mutations =
         "SELECT 1 FROM system.mutations WHERE database = currentDatabase() AND NOT is_done LIMIT 1";
     if (database.query(mutations).isEmpty()) {
+      // In the background: by default the engine would hold the sink until the parts are rewritten.
       for (String table : StateRows.TABLES) {
         database.execute(
-            "ALTER TABLE %s DELETE WHERE opened AND until <= %d"
+            "ALTER TABLE %s DELETE WHERE opened AND until <= %d SETTINGS mutations_sync = 0"
                 .formatted(table, horizon.sequence()));
       }
       purgedThrough = horizon.sequence();

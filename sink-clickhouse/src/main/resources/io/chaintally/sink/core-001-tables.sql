@@ -157,7 +157,7 @@ CREATE TABLE IF NOT EXISTS _changes
     correction Bool,
     replaces   UInt64 COMMENT 'the frame that wrote the balance before, or 0 unless that was known and above zero' CODEC(T64, LZ4),
     last_known UInt256 COMMENT 'that balance, if the new one is not known. Otherwise the delta tells it',
-    INDEX height height TYPE minmax
+    INDEX height height TYPE minmax GRANULARITY 8
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, address, height, sequence)
 SETTINGS index_granularity = 2048, merge_selector_base = 10, $durable;
