@@ -24,7 +24,12 @@ import picocli.CommandLine.Option;
     name = "benchmarks/run",
     description =
         "Measures Chaintally and its peers on a chain shaped like Ethereum's. Needs Linux.",
-    subcommands = {StakeBenchmark.class, FaultsBenchmark.class},
+    subcommands = {
+      StakeBenchmark.class,
+      FaultsBenchmark.class,
+      ApiBenchmark.class,
+      RoutesBenchmark.class
+    },
     showDefaultValues = true,
     sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
