@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.chaintally.avro.Frame;
 import io.chaintally.ingest.rpc.ProviderHealth;
@@ -74,6 +75,18 @@ class PrefetcherTest {
   }
 
   @Test
+  void whatFollowsARangeThatEndedEarlyIsNotSkipped() throws Exception {
+    source.rangeLength = 10;
+    List<Long> taken = new ArrayList<>();
+    for (long next = 0; next <= 59; next = Iterables.getLast(taken) + 1) {
+      prefetcher
+          .take(next, 59, new ChainSource.Head(99, "head", 49), FRAME_BYTES)
+          .forEach(fetched -> taken.add(fetched.block().height()));
+    }
+    assertThat(taken).isEqualTo(LongStream.range(0, 60).boxed().toList());
+  }
+
+  @Test
   void theBytesAheadAreBounded() {
     source.concurrency = 32;
     source.broken.add(0L);
@@ -101,6 +114,7 @@ class PrefetcherTest {
     final Set<Long> broken = ConcurrentHashMap.newKeySet();
     final List<Long> fetched = new CopyOnWriteArrayList<>();
     int concurrency = 4;
+    int rangeLength;
     CountDownLatch together = new CountDownLatch(0);
 
     @Override
@@ -115,6 +129,16 @@ class PrefetcherTest {
       }
       fetched.addAll(heights);
       return heights.stream().map(height -> new SourceBlock(height, "", new Frame())).toList();
+    }
+
+    @Override
+    public int rangeLength() {
+      return rangeLength;
+    }
+
+    @Override
+    public List<SourceBlock> fetchFinal(long from, int count) {
+      return fetch(from, Math.min(count, 7));
     }
 
     @Override

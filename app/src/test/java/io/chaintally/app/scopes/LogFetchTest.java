@@ -185,6 +185,23 @@ class LogFetchTest {
   }
 
   @Test
+  void aRangeWithTooManyBytesEndsEarlyAndWhole() {
+    String fat = "0x" + "00".repeat(16_000);
+    try (Gateway node = new Gateway(CHAIN);
+        EvmSource source = open(Scope.ALL_TOKENS, node)) {
+      node.treatLogs(
+          search ->
+              search.logs().stream()
+                  .filter(log -> !isPlain(log.get("address").asText()))
+                  .forEach(log -> ((ObjectNode) log).put("data", fat)));
+      List<SourceBlock> blocks = source.fetchFinal(0, LAST);
+      long last = Iterables.getLast(blocks).height();
+      assertThat(last).isLessThan(LAST / 2);
+      assertThat(transfers(blocks)).isEqualTo(expected(0, last, Scope.ALL_TOKENS));
+    }
+  }
+
+  @Test
   void aLimitOnAddressesIsLearned() {
     Scope scope =
         Scope.ofTokens(Lists.transform(CHAIN.head().tokens().subList(0, 9), Token::address));
