@@ -3,6 +3,7 @@ package io.chaintally.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -12,6 +13,7 @@ import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.IngestState;
 import io.chaintally.schemas.AvroSerde;
 import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.LostRecords;
 import io.chaintally.schemas.Topic;
 import io.chaintally.schemas.Topics;
 import java.time.Duration;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes frames and the state to resume from in one Kafka transaction, and reads that state. */
 final class IngestJournal implements AutoCloseable {
   private static final String STATE_KEY = "state";
+  private static final Duration MARKER_PATIENCE = Duration.ofSeconds(20);
   private static final int RECORD_OVERHEAD = 1024;
 
   private final Topics topics;
@@ -162,7 +165,15 @@ final class IngestJournal implements AutoCloseable {
     try (KafkaConsumer<byte[], byte[]> consumer = topics.consumer()) {
       consumer.assign(List.of(partition));
       consumer.seekToBeginning(List.of(partition));
+      Stopwatch waited = Stopwatch.createStarted();
       while (consumer.position(partition) < end) {
+        // Its only writer has been fenced, so no transaction can still be open.
+        if (waited.elapsed().compareTo(MARKER_PATIENCE) > 0) {
+          if (requireNonNull(consumer.endOffsets(List.of(partition)).get(partition)) < end) {
+            throw new LostRecords("Kafka has left a transaction hanging in " + partition);
+          }
+          waited.reset().start();
+        }
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
           latest.compute(new String(record.key(), UTF_8), (key, earlier) -> record.value());
         }

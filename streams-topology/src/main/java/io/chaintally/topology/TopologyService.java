@@ -1,7 +1,9 @@
 package io.chaintally.topology;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.primitives.Ints;
 import io.chaintally.schemas.LoopService;
 import io.chaintally.schemas.Topic;
@@ -29,6 +31,11 @@ import org.apache.kafka.streams.processor.TaskId;
 
 /** Runs a network's topology with exactly-once processing. Several processes share its shards. */
 public final class TopologyService extends LoopService {
+  /**
+   * Longer than it takes the transaction of a killed process to time out. Streams waits for ever.
+   */
+  private static final Duration MAX_STANDSTILL = Duration.ofSeconds(60);
+
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final StateFolder state;
   private final KafkaStreams streams;
@@ -71,7 +78,19 @@ public final class TopologyService extends LoopService {
 
   @Override
   protected void loop() throws ExecutionException, InterruptedException {
+    RestoreWatch restoring = new RestoreWatch();
+    streams.setGlobalStateRestoreListener(restoring);
     streams.start();
+    Stopwatch stuck = Stopwatch.createStarted();
+    for (long batches = 0; !failure.isDone(); Thread.sleep(200)) {
+      if (streams.state() == KafkaStreams.State.RUNNING || restoring.batches() > batches) {
+        batches = restoring.batches();
+        stuck.reset().start();
+      }
+      checkState(
+          stuck.elapsed().compareTo(MAX_STANDSTILL) < 0,
+          "Kafka Streams did not get its tasks running");
+    }
     throw new ExecutionException(failure.get());
   }
 
@@ -101,8 +120,7 @@ public final class TopologyService extends LoopService {
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
 
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
-    // There is no global store. This only quiets a warning.
-    settings.put("processing.exception.handler.global.enabled", true);
+
     // For backfill. A frame at the head asks for a commit of its own.
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     int cores = Runtime.getRuntime().availableProcessors();

@@ -189,7 +189,6 @@ final class UndoableStore {
   }
 
   private static <K> StoreBuilder<KeyValueStore<K, byte[]>> builder(String name, Serde<K> keys) {
-    return Stores.keyValueStoreBuilder(
-        Stores.persistentKeyValueStore(name), keys, Serdes.ByteArray());
+    return Stores.keyValueStoreBuilder(new LocalStore(name), keys, Serdes.ByteArray());
   }
 }

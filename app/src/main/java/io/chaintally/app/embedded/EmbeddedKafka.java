@@ -7,10 +7,15 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -37,10 +42,10 @@ public final class EmbeddedKafka implements AutoCloseable {
           .setMetadataLogDirectory(directory.toString())
           .setControllerListenerName("CONTROLLER")
           .run();
+    } else if (!Files.exists(directory.resolve(".kafka_cleanshutdown"))) {
+      unregisterDeadBroker(directory);
     }
-    server =
-        new KafkaRaftServer(KafkaConfig.fromProps(settings(directory, access), false), Time.SYSTEM);
-    server.startup();
+    server = start(brokerSettings(directory, access));
   }
 
   @Override
@@ -49,18 +54,57 @@ public final class EmbeddedKafka implements AutoCloseable {
     server.awaitShutdown();
   }
 
-  private static Properties settings(Path directory, KafkaAccess access) {
-    HostAndPort controller;
-    try (Ports.Picker picker = new Ports.Picker()) {
-      controller = HostAndPort.fromParts(Ports.LOOPBACK, picker.any());
+  /**
+   * Otherwise the new broker would first act as the dead one, and be fenced while it finishes the
+   * commits that the crash cut short. Kafka 4.4 then takes the leaderless partitions for deleted
+   * and skips their markers, which leaves those transactions hanging.
+   */
+  private static void unregisterDeadBroker(Path directory)
+      throws ExecutionException, InterruptedException {
+    HostAndPort address = freeAddress();
+    Properties settings = nodeSettings("controller", directory, address);
+    settings.put("listeners", "CONTROLLER://" + address);
+    KafkaRaftServer controller = start(settings);
+    try (Admin admin =
+        Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG, address.toString()))) {
+      admin.unregisterBroker(NODE_ID).all().get();
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
+        throw e;
+      }
+    } finally {
+      controller.shutdown();
+      controller.awaitShutdown();
     }
+  }
+
+  private static KafkaRaftServer start(Properties settings) {
+    KafkaRaftServer started =
+        new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
+    started.startup();
+    return started;
+  }
+
+  private static HostAndPort freeAddress() {
+    try (Ports.Picker picker = new Ports.Picker()) {
+      return HostAndPort.fromParts(Ports.LOOPBACK, picker.any());
+    }
+  }
+
+  private static Properties nodeSettings(String roles, Path directory, HostAndPort controller) {
     Properties settings = new Properties();
-    settings.put("process.roles", "broker,controller");
+    settings.put("process.roles", roles);
     settings.put("node.id", Integer.toString(NODE_ID));
     settings.put("log.dirs", directory.toString());
-    settings.putAll(access.brokerSettings(controller));
     settings.put("controller.listener.names", "CONTROLLER");
     settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
+    return settings;
+  }
+
+  private static Properties brokerSettings(Path directory, KafkaAccess access) {
+    HostAndPort controller = freeAddress();
+    Properties settings = nodeSettings("broker,controller", directory, controller);
+    settings.putAll(access.brokerSettings(controller));
     settings.put("auto.create.topics.enable", "false");
 
     // One broker, so nothing to replicate to or to wait for.
@@ -76,8 +120,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     settings.put("log.flush.offset.checkpoint.interval.ms", "5000");
     // A group soon gives up on a member that was killed.
     settings.put("group.min.session.timeout.ms", "3000");
-    // After a crash, the controller admits the broker only once its old session has expired.
-    settings.put("broker.session.timeout.ms", "4000");
+    // The only broker has no successor, so fencing it for a pause could only do harm.
+    settings.put("broker.session.timeout.ms", "45000");
     settings.put("broker.heartbeat.interval.ms", "500");
 
     // It shares its heap and its cores with every stage.

@@ -31,6 +31,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -44,7 +45,9 @@ class ChaosTest {
   private static final Duration PATIENCE = Duration.ofMinutes(4);
 
   private final Random random = new Random(SEED);
-  @TempDir Path folder;
+
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
 
   @Test
   void eachStageTheBrokerAndTheEngineAreKilled() throws Exception {

@@ -1,6 +1,7 @@
 package io.chaintally.app.deployed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import io.chaintally.app.embedded.ClickHouseLogin;
@@ -88,8 +89,12 @@ final class LiveChains implements AutoCloseable {
         AlgorandNode server = AlgorandNode.blockServer(algorand);
         Indexer blocks = Indexer.of(sound.url()).genesis(evm.genesisJson()).start();
         Indexer rounds = new AlgorandSetup(1).start(AlgorandSettings.of(server.url()))) {
-      blocks.awaitBlock(evm.height(), evm.head().hash());
-      AlgorandSetup.awaitRound(rounds, algorand.latest());
+      await()
+          .atMost(Duration.ofMinutes(15))
+          .until(
+              () ->
+                  blocks.tables().isAt(evm.height(), evm.head().hash())
+                      && rounds.tables().isAt(algorand.latest(), null));
       new Tables(login, EVM).assertSameAs(blocks.tables().dump());
       new Tables(login, ALGORAND).assertSameAs(rounds.tables().dump());
     }
