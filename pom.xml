@@ -302,6 +302,7 @@
           <configuration>
             <systemPropertyVariables>
               <chaintally.root>${maven.multiModuleProjectDirectory}</chaintally.root>
+              <chaintally.fork>${surefire.forkNumber}</chaintally.fork>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -40,7 +40,9 @@ public final class Stack {
 
   private static Path newDirectory() {
     try {
-      Path directory = Path.of("target", "test-stack").toAbsolutePath();
+      Path directory =
+          Path.of("target", "test-stack" + System.getProperty("chaintally.fork", ""))
+              .toAbsolutePath();
       if (Files.exists(directory)) {
         MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
       }
