@@ -9,6 +9,7 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,8 +80,9 @@ public record Ports(
      */
     public int take(String host, int port, String option) {
       try {
+        InetAddress address = InetAddress.getByName(host);
         return sockets
-            .register(new ServerSocket(port, 1, InetAddress.getByName(host)))
+            .register(port == 0 ? anyFree(address) : new ServerSocket(port, 1, address))
             .getLocalPort();
       } catch (IOException | IllegalArgumentException e) {
         if (e instanceof BindException && String.valueOf(e.getMessage()).contains("in use")) {
@@ -94,6 +96,21 @@ public record Ports(
             "Cannot listen on %s port %d (%s)".formatted(host, port, e.getMessage()),
             "Check --listen and " + option,
             e);
+      }
+    }
+
+    /**
+     * Below the system's own choices, which an outgoing connection could take before the service.
+     */
+    private static ServerSocket anyFree(InetAddress address) throws IOException {
+      for (int attempt = 1; ; attempt++) {
+        try {
+          return new ServerSocket(ThreadLocalRandom.current().nextInt(10_000, 32_768), 1, address);
+        } catch (BindException e) {
+          if (attempt == 100) {
+            throw e;
+          }
+        }
       }
     }
 
