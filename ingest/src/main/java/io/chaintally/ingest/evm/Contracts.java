@@ -76,9 +76,7 @@ final class Contracts {
         ByteBuffer address = logging.getKey();
         EvmContract contract = requireNonNull(described.get(address)).value();
         contracts.add(
-            logging.getValue() && wrapsCoin(address, block)
-                ? EvmContract.newBuilder(contract).setWrapsCoin(true).build()
-                : contract);
+            logging.getValue() && wrapsCoin(address, block) ? asWrapper(contract) : contract);
       }
       block.body().setContracts(contracts);
     }
@@ -88,6 +86,18 @@ final class Contracts {
   void forgetAbove(long height) {
     descriptions.asMap().values().removeIf(learned -> learned.seenAt() > height);
     wrappers.asMap().values().removeIf(learned -> learned.seenAt() > height);
+  }
+
+  /** Not by Avro's builder, whose copy moves the position of a buffer that other threads read. */
+  private static EvmContract asWrapper(EvmContract shared) {
+    return new EvmContract(
+        shared.getAddress(),
+        shared.getCreatedSinceStart(),
+        true,
+        shared.getName(),
+        shared.getSymbol(),
+        shared.getDecimals(),
+        shared.getItems());
   }
 
   private boolean wrapsCoin(ByteBuffer address, NodeBlock block) {
