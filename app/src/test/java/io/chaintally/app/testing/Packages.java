@@ -38,11 +38,9 @@ public final class Packages {
   public static String node(String script, String... arguments)
       throws IOException, InterruptedException {
     Path folder = npm();
-    Path copy = Files.createTempFile(folder, "script", ".js");
-    Files.copy(NPM_SOURCES.resolve(script), copy, REPLACE_EXISTING);
+    Files.copy(NPM_SOURCES.resolve(script), folder.resolve(script), REPLACE_EXISTING);
     return Program.run(
-        folder,
-        ObjectArrays.concat(new String[] {"node", copy.toString()}, arguments, String.class));
+        folder, ObjectArrays.concat(new String[] {"node", script}, arguments, String.class));
   }
 
   /** The folder to put on Python's path for the examples. */
