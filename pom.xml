@@ -302,7 +302,6 @@
           <configuration>
             <systemPropertyVariables>
               <chaintally.root>${maven.multiModuleProjectDirectory}</chaintally.root>
-              <chaintally.fork>${surefire.forkNumber}</chaintally.fork>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 
 /** Installs other makers' tools under target, once for each version of their list. */
 public final class Packages {
@@ -62,16 +59,10 @@ public final class Packages {
       throws IOException, InterruptedException {
     Path folder = Files.createDirectories(Path.of("target", name).toAbsolutePath());
     Path installed = folder.resolve("installed");
-    // Tests can run in several processes.
-    try (FileChannel file =
-            FileChannel.open(
-                folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        FileLock unused = file.lock()) {
-      if (!Files.exists(installed) || Files.mismatch(list, installed) >= 0) {
-        Files.copy(list, folder.resolve(list.getFileName()), REPLACE_EXISTING);
-        Program.run(folder, command);
-        Files.copy(list, installed, REPLACE_EXISTING);
-      }
+    if (!Files.exists(installed) || Files.mismatch(list, installed) >= 0) {
+      Files.copy(list, folder.resolve(list.getFileName()), REPLACE_EXISTING);
+      Program.run(folder, command);
+      Files.copy(list, installed, REPLACE_EXISTING);
     }
     return folder;
   }

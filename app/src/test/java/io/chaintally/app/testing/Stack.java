@@ -40,9 +40,7 @@ public final class Stack {
 
   private static Path newDirectory() {
     try {
-      Path directory =
-          Path.of("target", "test-stack" + System.getProperty("chaintally.fork", ""))
-              .toAbsolutePath();
+      Path directory = Path.of("target", "test-stack").toAbsolutePath();
       if (Files.exists(directory)) {
         MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
       }
