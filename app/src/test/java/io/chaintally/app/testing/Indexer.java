@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -155,7 +156,7 @@ public final class Indexer implements AutoCloseable {
         .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(10))
         .until(pipeline::hasStarted);
-    if (pipeline.failure().getNow(null) instanceof Exception refusal) {
+    if (pipeline.failure().getNow(null) instanceof Exception refusal && !cameOnceRunning(refusal)) {
       pipeline.close();
       throw refusal;
     }
@@ -174,6 +175,14 @@ public final class Indexer implements AutoCloseable {
 
   public String network() {
     return plan.name();
+  }
+
+  /**
+   * Such a failure can come before this fixture has seen the start, and is the test's to look at.
+   */
+  private static boolean cameOnceRunning(Exception failure) {
+    return Stream.of(failure.getStackTrace())
+        .noneMatch(frame -> frame.getMethodName().equals("runOne"));
   }
 
   public String apiUrl() {
