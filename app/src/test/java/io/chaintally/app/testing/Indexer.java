@@ -182,7 +182,7 @@ public final class Indexer implements AutoCloseable {
    */
   private static boolean cameOnceRunning(Exception failure) {
     return Stream.of(failure.getStackTrace())
-        .noneMatch(frame -> frame.getMethodName().equals("runOne"));
+        .anyMatch(frame -> frame.toString().contains(".Ingest.loop("));
   }
 
   public String apiUrl() {
