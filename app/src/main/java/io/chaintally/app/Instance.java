@@ -5,10 +5,11 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
-import io.chaintally.api.ApiServer;
 import io.chaintally.api.Host;
 import io.chaintally.api.Network;
 import io.chaintally.api.WebServer;
+import io.chaintally.api.server.ApiServer;
+import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.schemas.Failure;
@@ -99,14 +100,16 @@ public final class Instance implements AutoCloseable {
   }
 
   /** The networks are first asked for once the process runs. */
-  public void serve(Ports.Listener listener, Function<Catalog, List<Network>> networks) {
+  public void serve(
+      Ports.Listener listener, ApiSettings chosen, Function<Catalog, List<Network>> networks) {
     Host host = monitor.expose();
     ApiServer api =
         new ApiServer(
             services.reader().connect(host.metrics().registry(), "api"),
             () -> networks.apply(new Catalog(clickHouse)),
             Retention.DEFAULT.versionGrace(),
-            host);
+            host,
+            chosen);
     running.register(api::close);
     api.start(listener.host(), listener.port());
   }

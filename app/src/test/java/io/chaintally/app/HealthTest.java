@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.chaintally.api.ApiServer;
 import io.chaintally.api.Host;
 import io.chaintally.api.Metrics;
 import io.chaintally.api.Network;
 import io.chaintally.api.Report;
+import io.chaintally.api.server.ApiServer;
+import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Ports;
@@ -39,7 +40,9 @@ class HealthTest {
           Stream.of(networks)
               .map(name -> new Network(name, new EvmFormat(), false, Scope.FULL, null))
               .toList();
-      ApiServer server = new ApiServer(login.connect(), () -> served, Duration.ofMinutes(2), host);
+      ApiServer server =
+          new ApiServer(
+              login.connect(), () -> served, Duration.ofMinutes(2), host, ApiSettings.DEFAULT);
       return new Apart(server, "http://127.0.0.1:" + server.start(Ports.LOOPBACK, 0));
     }
 

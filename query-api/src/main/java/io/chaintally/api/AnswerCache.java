@@ -20,7 +20,7 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out and compresses each answer once for a position, however many ask for it at a time. */
-final class AnswerCache {
+public final class AnswerCache {
   private static final int MIN_COMPRESSED_BYTES = 1500;
   private static final Splitter ENCODINGS = Splitter.on(',').trimResults();
 
@@ -45,7 +45,7 @@ final class AnswerCache {
           .expireAfterWrite(Duration.ofSeconds(10))
           .build();
 
-  void send(Context context, Commit commit, Supplier<byte[]> json) {
+  public void send(Context context, Commit commit, Supplier<byte[]> json) {
     Asked asked =
         new Asked(commit.epoch(), commit.position(), context.path(), context.queryString());
     Body body = bodies.getIfPresent(asked);

@@ -3,8 +3,8 @@ package io.chaintally.api;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-final class Blocks {
-  record BlockInfo(
+public final class Blocks {
+  public record BlockInfo(
       long height,
       String hash,
       @Nullable String parentHash,
@@ -17,11 +17,11 @@ final class Blocks {
 
   private Blocks() {}
 
-  static Envelope get(Reading reading, Parameters request) {
+  public static Envelope get(Reading reading, Parameters request) {
     return reading.answer(at(reading, request.number("height", 0, Long.MAX_VALUE, 0)));
   }
 
-  static BlockInfo at(Reading reading, long height) {
+  public static BlockInfo at(Reading reading, long height) {
     Row row =
         reading.row(
             "SELECT * FROM _blocks_at(position = {position:UInt64}) WHERE height = {height:UInt64}",

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The sink's newest commit. Every query of one answer reads at its position. */
-record Commit(
+public record Commit(
     long epoch,
     long position,
     @Nullable Long indexedHeight,

@@ -13,16 +13,17 @@ import java.util.Map;
  * @param key the row that the page lies next to
  * @param backwards whether the page lies before that row
  */
-record Cursor(String path, Map<String, String> parameters, List<String> key, boolean backwards) {
+public record Cursor(
+    String path, Map<String, String> parameters, List<String> key, boolean backwards) {
   private static final BaseEncoding ENCODING = BaseEncoding.base64Url().omitPadding();
 
-  Cursor {
+  public Cursor {
     requireNonNull(path);
     parameters = Map.copyOf(parameters);
     key = List.copyOf(key);
   }
 
-  static Cursor parse(String text, String path) {
+  public static Cursor parse(String text, String path) {
     try {
       Cursor cursor = Json.MAPPER.readValue(ENCODING.decode(text), Cursor.class);
       if (cursor != null && cursor.path().equalsIgnoreCase(path)) {
@@ -34,11 +35,11 @@ record Cursor(String path, Map<String, String> parameters, List<String> key, boo
     throw invalid();
   }
 
-  static Problem invalid() {
+  public static Problem invalid() {
     return Problem.badParameter("cursor", "pass next or previous from a page of this same list");
   }
 
-  String encode() {
+  public String encode() {
     return ENCODING.encode(Json.bytes(this));
   }
 }

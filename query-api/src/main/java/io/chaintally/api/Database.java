@@ -17,11 +17,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** One network's database. Values reach a query only as parameters that the server binds. */
-final class Database {
+public final class Database {
   static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
   /** Stands in a look-up for the set of keys. */
-  static final String KEYS = "splitByChar(' ', {keys:String})";
+  public static final String KEYS = "splitByChar(' ', {keys:String})";
 
   private record LookUp(String column, String sql, Map<String, Object> parameters) {}
 
@@ -35,7 +35,7 @@ final class Database {
     this.name = name;
   }
 
-  String name() {
+  public String name() {
     return name;
   }
 
@@ -43,7 +43,7 @@ final class Database {
     return tokens;
   }
 
-  List<Row> rows(String sql, Map<String, Object> parameters) {
+  public List<Row> rows(String sql, Map<String, Object> parameters) {
     QuerySettings settings =
         settings().serverSetting("max_execution_time", Long.toString(TIME_LIMIT.toSeconds()));
     return client.queryAll(sql, parameters, settings).stream().map(Row::new).toList();
@@ -55,7 +55,7 @@ final class Database {
    * @param keys without spaces
    * @param sql with {@link #KEYS} in it
    */
-  List<Row> lookUp(
+  public List<Row> lookUp(
       String column, Collection<String> keys, String sql, Map<String, Object> parameters) {
     List<Row> rows = new ArrayList<>();
     for (List<String> some : Iterables.partition(keys, Batcher.MAX_KEYS)) {
@@ -66,7 +66,7 @@ final class Database {
   }
 
   /** For a result too large to hold. */
-  void forEachRow(String sql, Map<String, Object> parameters, Consumer<Row> action) {
+  public void forEachRow(String sql, Map<String, Object> parameters, Consumer<Row> action) {
     try (var records = client.queryRecords(sql, parameters, settings()).join()) {
       records.forEach(record -> action.accept(new Row(record)));
     } catch (Exception e) {

@@ -7,15 +7,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An answer: its data, the indexed height that it was read at, and what a route adds. */
-final class Envelope {
+public final class Envelope {
   @JsonValue private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
 
-  Envelope(Object data, @Nullable Long indexedHeight) {
+  public Envelope(Object data, @Nullable Long indexedHeight) {
     with("data", data).with("indexedHeight", indexedHeight);
   }
 
   @CanIgnoreReturnValue
-  Envelope with(String name, @Nullable Object value) {
+  public Envelope with(String name, @Nullable Object value) {
     fields.put(name, value);
     return this;
   }

@@ -9,20 +9,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A page of a query's rows, found by key so that it costs the same however deep it lies. */
-record Page(Window<Row> window) {
+public record Page(Window<Row> window) {
 
   /** An expression that the rows ascend by, and its ClickHouse type. */
-  record Key(String expression, String type) {
-    static Key text(String column) {
+  public record Key(String expression, String type) {
+    public static Key text(String column) {
       return new Key(column, "String");
     }
 
-    static Key descending(String column) {
+    public static Key descending(String column) {
       return new Key("-toInt64(" + column + ")", "Int64");
     }
   }
 
-  static Page of(
+  public static Page of(
       Reading reading, Parameters request, String sql, Map<String, Object> values, Key... keys) {
     Cursor cursor = request.cursor();
     boolean backwards = cursor != null && cursor.backwards();
@@ -42,11 +42,11 @@ record Page(Window<Row> window) {
     return new Page(Window.of(request, found, row -> row.texts("page_key")));
   }
 
-  List<Row> rows() {
+  public List<Row> rows() {
     return window.items();
   }
 
-  Envelope answer(Reading reading, List<?> data) {
+  public Envelope answer(Reading reading, List<?> data) {
     return window.answer(reading, data);
   }
 

@@ -15,9 +15,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request's path and query parameters, checked and in canonical form. */
-final class Parameters {
-  private static final int DEFAULT_LIMIT = 100;
-  private static final int MAX_LIMIT = 1000;
+public final class Parameters {
+  static final int DEFAULT_LIMIT = 100;
+  static final int MAX_LIMIT = 1000;
   private static final Set<String> PER_PAGE = Set.of("cursor", "limit", "from");
 
   private final String path;
@@ -26,7 +26,7 @@ final class Parameters {
   private final Set<String> pathNames;
   private final @Nullable Cursor cursor;
 
-  Parameters(Context context, ChainFormat format, List<String> accepted) {
+  public Parameters(Context context, ChainFormat format, List<String> accepted) {
     this.format = format;
     path = context.path();
     refuseOthers(context, accepted);
@@ -43,7 +43,7 @@ final class Parameters {
     pathNames = context.pathParamMap().keySet();
   }
 
-  static void refuseOthers(Context context, List<String> accepted) {
+  public static void refuseOthers(Context context, List<String> accepted) {
     context
         .queryParamMap()
         .forEach(
@@ -62,11 +62,11 @@ final class Parameters {
             });
   }
 
-  @Nullable String text(String name) {
+  public @Nullable String text(String name) {
     return values.get(name);
   }
 
-  <T> @Nullable T parsed(String name, Function<String, T> parser) {
+  public <T> @Nullable T parsed(String name, Function<String, T> parser) {
     String text = values.get(name);
     try {
       return text == null ? null : parser.apply(text);
@@ -75,23 +75,23 @@ final class Parameters {
     }
   }
 
-  String address() {
+  public String address() {
     return requireNonNull(parsed("address", format::address));
   }
 
-  @Nullable String token() {
+  public @Nullable String token() {
     return parsed("token", format::token);
   }
 
-  @Nullable Moment at() {
+  public @Nullable Moment at() {
     return parsed("at", Moment::parse);
   }
 
-  int limit() {
+  public int limit() {
     return (int) number("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
   }
 
-  long number(String name, long min, long max, long absent) {
+  public long number(String name, long min, long max, long absent) {
     String text = values.get(name);
     if (text == null) {
       return absent;
@@ -106,15 +106,15 @@ final class Parameters {
   }
 
   /** Makes later pages ask for the value that this one took by default. */
-  void keep(String name, long value) {
+  public void keep(String name, long value) {
     values.put(name, Long.toString(value));
   }
 
-  @Nullable Cursor cursor() {
+  public @Nullable Cursor cursor() {
     return cursor;
   }
 
-  String cursorAt(List<String> key, boolean backwards) {
+  public String cursorAt(List<String> key, boolean backwards) {
     Map<String, String> kept =
         Maps.filterKeys(values, name -> !PER_PAGE.contains(name) && !pathNames.contains(name));
     return new Cursor(path, kept, key, backwards).encode();

@@ -1,6 +1,5 @@
 package io.chaintally.api;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.chaintally.chains.Moment;
 import io.chaintally.schemas.Voting;
@@ -18,6 +17,8 @@ final class Participation {
 
   record SeedAccount(
       String address, String microAlgos, long rewardsBase, long voteFirst, long voteLast) {}
+
+  record Seed(int format, String genesisId, long round, List<SeedAccount> accounts) {}
 
   /** Each change counts from its round to the end of the range, at the weight of those rounds. */
   private static final String PROPOSERS =
@@ -115,14 +116,10 @@ final class Participation {
         reading.rows(
             Stake.IN_ROUND + " WHERE online ORDER BY address", Map.of("round", governed.round()));
     return reading.answer(
-        ImmutableMap.of(
-            "format",
+        new Seed(
             1,
-            "genesisId",
             governed.genesisId(),
-            "round",
             height,
-            "accounts",
             Lists.transform(
                 online,
                 row ->

@@ -9,13 +9,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A request that gets no answer, and why: an RFC 9457 problem document. */
-final class Problem extends RuntimeException {
+public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /**
+   * One reason why a process is not ready.
+   *
    * @param network null if it concerns the whole process
    */
-  record Cause(@Nullable String network, String detail) {
+  public record Cause(@Nullable String network, String detail) {
     @Override
     public String toString() {
       return network == null ? detail : network + ": " + detail;
@@ -25,7 +27,7 @@ final class Problem extends RuntimeException {
   private final HttpStatus status;
   private final transient List<Cause> causes;
 
-  Problem(HttpStatus status, String detail) {
+  public Problem(HttpStatus status, String detail) {
     this(status, detail, List.of());
   }
 
@@ -40,7 +42,7 @@ final class Problem extends RuntimeException {
     return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail, causes);
   }
 
-  static <T> T networkIn(Map<String, T> served, String name) {
+  public static <T> T networkIn(Map<String, T> served, String name) {
     T network = served.get(name);
     if (network == null) {
       throw notFound(
@@ -50,25 +52,25 @@ final class Problem extends RuntimeException {
     return network;
   }
 
-  static Problem badParameter(String name, @Nullable String expectation) {
+  public static Problem badParameter(String name, @Nullable String expectation) {
     return new Problem(
         HttpStatus.BAD_REQUEST, "The parameter %s is not valid: %s.".formatted(name, expectation));
   }
 
-  static Problem notFound(String detail) {
+  public static Problem notFound(String detail) {
     return new Problem(HttpStatus.NOT_FOUND, detail);
   }
 
   /** The request is well formed, and the index cannot answer it truthfully. */
-  static Problem unanswerable(String detail) {
+  public static Problem unanswerable(String detail) {
     return new Problem(HttpStatus.UNPROCESSABLE_CONTENT, detail);
   }
 
-  static Problem unavailable(String detail) {
+  public static Problem unavailable(String detail) {
     return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail);
   }
 
-  void writeTo(Context context) {
+  public void writeTo(Context context) {
     ObjectNode document = Json.MAPPER.createObjectNode();
     document.put("type", "about:blank").put("title", status.getMessage());
     document.put("status", status.getCode()).put("detail", getMessage());

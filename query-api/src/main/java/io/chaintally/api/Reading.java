@@ -11,9 +11,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One answer's view of a network: the state at one commit. */
-record Reading(Network network, Database database, Commit commit) {
+public record Reading(Network network, Database database, Commit commit) {
 
-  long indexedHeight() {
+  public long indexedHeight() {
     if (commit.indexedHeight() == null) {
       throw Problem.unavailable("No block is indexed yet. Try again shortly.");
     }
@@ -21,22 +21,22 @@ record Reading(Network network, Database database, Commit commit) {
   }
 
   /** Runs a query with {@code position} bound, unless the parameters give another. */
-  List<Row> rows(String sql, Map<String, Object> parameters) {
+  public List<Row> rows(String sql, Map<String, Object> parameters) {
     Map<String, Object> all = new HashMap<>(parameters);
     all.putIfAbsent("position", commit.position());
     return database.rows(sql, all);
   }
 
-  @Nullable Row row(String sql, Map<String, Object> parameters) {
+  public @Nullable Row row(String sql, Map<String, Object> parameters) {
     return Iterables.getFirst(rows(sql, parameters), null);
   }
 
-  Envelope answer(Object data) {
+  public Envelope answer(Object data) {
     return new Envelope(data, commit.indexedHeight());
   }
 
   /** The indexed block that a moment names: for a time, the last stored one at or before it. */
-  long heightOf(@Nullable Moment moment) {
+  public long heightOf(@Nullable Moment moment) {
     long indexed = indexedHeight();
     if (moment == null) {
       return indexed;
@@ -51,11 +51,11 @@ record Reading(Network network, Database database, Commit commit) {
     return height;
   }
 
-  boolean covers(long height) {
+  public boolean covers(long height) {
     return height <= indexedHeight() && height >= requireNonNull(commit.startHeight());
   }
 
-  String notIndexed(long height) {
+  public String notIndexed(long height) {
     return "Block %d is not indexed. Ask for a height from %d to %d."
         .formatted(height, commit.startHeight(), indexedHeight());
   }

@@ -8,41 +8,41 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a query's result. */
-record Row(GenericRecord record) {
-  String text(String column) {
+public record Row(GenericRecord record) {
+  public String text(String column) {
     return requireNonNull(textOrNull(column));
   }
 
-  @Nullable String textOrNull(String column) {
+  public @Nullable String textOrNull(String column) {
     return record.hasValue(column) ? record.getString(column) : null;
   }
 
-  long number(String column) {
+  public long number(String column) {
     return record.getLong(column);
   }
 
-  @Nullable Long numberOrNull(String column) {
+  public @Nullable Long numberOrNull(String column) {
     return record.hasValue(column) ? record.getLong(column) : null;
   }
 
-  double decimal(String column) {
+  public double decimal(String column) {
     return record.getDouble(column);
   }
 
-  boolean flag(String column) {
+  public boolean flag(String column) {
     return record.getBoolean(column);
   }
 
   /** As decimal text. */
-  @Nullable String amount(String column) {
+  public @Nullable String amount(String column) {
     return record.hasValue(column) ? record.getBigInteger(column).toString() : null;
   }
 
-  Instant time(String column) {
+  public Instant time(String column) {
     return record.getInstant(column);
   }
 
-  List<String> texts(String column) {
+  public List<String> texts(String column) {
     return record.getList(column);
   }
 }

@@ -30,7 +30,7 @@ final class Snapshot {
 
   private Snapshot() {}
 
-  static void write(Reading reading, Context context) throws IOException {
+  static void write(Reading reading, Parameters request, Context context) throws IOException {
     Header header = header(reading);
     context.contentType("application/x-ndjson");
     try (var lines =

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param knownHolders how many rows its rich list has
  */
-record TokenInfo(
+public record TokenInfo(
     String id,
     @Nullable String name,
     @Nullable String symbol,
@@ -25,9 +25,11 @@ record TokenInfo(
     boolean hasBalances) {
 
   /**
+   * From the token's row of current state.
+   *
    * @param totals the token's row of history, or null for a height before it was first seen
    */
-  static TokenInfo of(Row token, @Nullable Row totals) {
+  public static TokenInfo of(Row token, @Nullable Row totals) {
     boolean complete = token.text("coverage").equals(Coverage.complete.name());
     long knownHolders = totals == null ? 0 : totals.number("known_holders");
     long transfers = totals == null ? 0 : totals.number("transfers");
@@ -50,11 +52,11 @@ record TokenInfo(
   }
 
   /** Whether an address that never moved the token is known to hold none. */
-  boolean knowsEveryHolder() {
+  public boolean knowsEveryHolder() {
     return holders != null;
   }
 
-  void requireBalances(String what) {
+  public void requireBalances(String what) {
     if (!hasBalances) {
       throw Problem.unanswerable(
           "%s has no %s. %s They take the full scope and a node that gives them."

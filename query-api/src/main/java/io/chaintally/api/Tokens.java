@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
-final class Tokens {
+public final class Tokens {
   private static final int MAX_SEARCH_LENGTH = 256;
 
   private static final String CURRENT = "SELECT * FROM _tokens_at(position = {position:UInt64})";
@@ -18,7 +18,7 @@ final class Tokens {
   private Tokens() {}
 
   /** Most held first. A search matches the start of the id, the symbol or a word of the name. */
-  static Envelope list(Reading reading, Parameters request) {
+  public static Envelope list(Reading reading, Parameters request) {
     reading.indexedHeight();
     String search = Strings.nullToEmpty(request.text("search")).strip();
     if (search.length() > MAX_SEARCH_LENGTH) {
@@ -44,7 +44,7 @@ final class Tokens {
     return page.answer(reading, Lists.transform(page.rows(), row -> TokenInfo.of(row, row)));
   }
 
-  static Envelope get(Reading reading, Parameters request) {
+  public static Envelope get(Reading reading, Parameters request) {
     long height = reading.heightOf(request.at());
     return reading
         .answer(at(reading, requireNonNull(request.token()), height))
@@ -52,7 +52,7 @@ final class Tokens {
   }
 
   /** With the totals of that height and today's coverage: doubt about a token reaches back. */
-  static TokenInfo at(Reading reading, String id, long height) {
+  public static TokenInfo at(Reading reading, String id, long height) {
     Row token = reading.database().tokens().at(reading.commit(), List.of(id)).get(id);
     if (token == null && !reading.network().scope().keeps(id)) {
       throw Problem.unanswerable(
@@ -76,7 +76,7 @@ final class Tokens {
     return TokenInfo.of(token, reading.row(totals, Map.of("token", id, "height", height)));
   }
 
-  static Map<String, TokenInfo> find(Reading reading, List<String> ids) {
+  public static Map<String, TokenInfo> find(Reading reading, List<String> ids) {
     Map<String, TokenInfo> found = new HashMap<>();
     reading
         .database()

@@ -7,6 +7,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -25,7 +26,8 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
 
-  interface Readiness {
+  /** Why a process is not ready. */
+  public interface Readiness {
     /**
      * Empty if it is ready.
      *
@@ -54,7 +56,7 @@ public final class WebServer implements AutoCloseable {
         routes -> {});
   }
 
-  WebServer(Host host, Readiness readiness, Consumer<RoutesConfig> moreRoutes) {
+  public WebServer(Host host, Readiness readiness, Consumer<JavalinConfig> moreRoutes) {
     javalin =
         Javalin.create(
             config -> {
@@ -67,7 +69,7 @@ public final class WebServer implements AutoCloseable {
                       new JettyServerThreadPoolMetrics(server.getThreadPool(), Tags.empty())
                           .bindTo(host.metrics().registry()));
               addRoutes(config.routes, host, readiness);
-              moreRoutes.accept(config.routes);
+              moreRoutes.accept(config);
               addProblems(config.routes);
             });
   }

@@ -6,13 +6,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The items of one page, in the list's order, and the cursors to the pages on either side. */
-record Window<T>(List<T> items, @Nullable String next, @Nullable String previous) {
+public record Window<T>(List<T> items, @Nullable String next, @Nullable String previous) {
 
   /**
+   * Cuts the page out.
+   *
    * @param found the items beyond the request's cursor, nearest first, and more than its limit if
    *     there are that many
    */
-  static <T> Window<T> of(Parameters request, List<T> found, Function<T, List<String>> keyOf) {
+  public static <T> Window<T> of(
+      Parameters request, List<T> found, Function<T, List<String>> keyOf) {
     Cursor cursor = request.cursor();
     boolean backwards = cursor != null && cursor.backwards();
     boolean more = found.size() > request.limit();
@@ -31,7 +34,7 @@ record Window<T>(List<T> items, @Nullable String next, @Nullable String previous
             : null);
   }
 
-  Envelope answer(Reading reading, List<?> data) {
+  public Envelope answer(Reading reading, List<?> data) {
     return reading.answer(data).with("next", next).with("previous", previous);
   }
 }

@@ -32,6 +32,8 @@ final class DemoCommand implements Callable<Integer> {
 
   @Mixin private final PortOptions portOptions = new PortOptions();
 
+  @Mixin private final ApiOptions api = new ApiOptions();
+
   @Mixin private final LogOptions log = new LogOptions();
 
   @Spec
@@ -40,6 +42,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    api.checkUsage();
     CompletableFuture<Void> stop = StopSignal.listen();
     PrintWriter out = spec.commandLine().getOut();
     try (DataFolder folder = DataFolder.open(data)) {
@@ -60,7 +63,7 @@ final class DemoCommand implements Callable<Integer> {
       try (DemoChains chains = new DemoChains(data);
           Home home = Home.embedded(folder, ports);
           Instance instance = new Instance(home.services(), settings, Host.DEFAULT_MAX_LAG, stop)) {
-        home.serve(instance);
+        home.serve(instance, api.settings());
         List<NetworkPlan> plans = chains.plans();
         Endpoints endpoints = home.start(instance, plans, Map.of());
         instance.run(

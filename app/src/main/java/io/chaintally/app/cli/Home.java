@@ -1,6 +1,7 @@
 package io.chaintally.app.cli;
 
 import io.chaintally.api.Network;
+import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.Endpoints;
 import io.chaintally.app.Instance;
@@ -45,8 +46,8 @@ final class Home implements AutoCloseable {
   }
 
   /** Listens from the start, so that it can say what the process waits for. */
-  void serve(Instance instance) {
-    instance.serve(api, catalog -> List.copyOf(served.values()));
+  void serve(Instance instance, ApiSettings settings) {
+    instance.serve(api, settings, catalog -> List.copyOf(served.values()));
   }
 
   /** Starts the plans. The API serves them, and the stored networks that do not run. */

@@ -39,6 +39,7 @@ abstract class ServeCommand implements Callable<Integer> {
   private int maxLag = (int) Host.DEFAULT_MAX_LAG.toSeconds();
 
   @Mixin final PortOptions ports = new PortOptions();
+  @Mixin final ApiOptions api = new ApiOptions();
   @Mixin final ServiceOptions outside = new ServiceOptions();
   @Mixin final UpkeepOptions upkeep = new UpkeepOptions();
   @Mixin final LogOptions log = new LogOptions();
@@ -58,6 +59,7 @@ abstract class ServeCommand implements Callable<Integer> {
             : ConfigFile.expand(config, spec, network.network(), ServeCommand.class);
     commands.forEach(command -> command.network.checkUsage());
     Usage.check(commands.get(0).maxLag > 0, "--max-lag must be at least 1");
+    commands.get(0).api.checkUsage();
     return commands
         .get(0)
         .serve(Lists.transform(commands, command -> command.network), spec.commandLine().getOut());

@@ -9,9 +9,10 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.chaintally.api.ApiServer;
 import io.chaintally.api.Host;
 import io.chaintally.api.Network;
+import io.chaintally.api.server.ApiServer;
+import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.Catalog;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.Endpoints;
@@ -86,7 +87,8 @@ final class Session implements AutoCloseable {
               client,
               () -> served(new Catalog(client)),
               Retention.DEFAULT.versionGrace(),
-              Host.idle());
+              Host.idle(),
+              ApiSettings.DEFAULT);
       opened.register(api::close);
       String url = ports.url(api.start(ports.host(), 0));
       clickHouse.awaitReady();

@@ -111,9 +111,10 @@ abstract class StageCommand extends ServeCommand {
 
   /** With no name given, it serves every network, also those that are set up later. */
   private void startApi(Instance instance, List<NetworkOptions> networks) {
-    Ports.Listener api = ports.pickApi();
+    Ports.Listener listener = ports.pickApi();
     instance.serve(
-        api,
+        listener,
+        api.settings(),
         catalog -> {
           Map<String, StoredNetwork> stored = catalog.all();
           List<Network> served = new ArrayList<>();
@@ -132,6 +133,6 @@ abstract class StageCommand extends ServeCommand {
                                           : null))));
           return served;
         });
-    LOG.info("The API answers at {}.", api.url());
+    LOG.info("The API answers at {}.", listener.url());
   }
 }

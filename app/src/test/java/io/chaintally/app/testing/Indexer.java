@@ -6,8 +6,9 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.chaintally.api.ApiServer;
 import io.chaintally.api.Host;
+import io.chaintally.api.server.ApiServer;
+import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.Monitor;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.Pipeline;
@@ -169,7 +170,8 @@ public final class Indexer implements AutoCloseable {
             platform.services().reader().connect(host.metrics().registry(), "api"),
             () -> List.of(plan.served()),
             plan.retention().versionGrace(),
-            host);
+            host,
+            ApiSettings.DEFAULT);
     apiUrl = "http://" + Ports.LOOPBACK + ":" + api.start(Ports.LOOPBACK, 0);
   }
 

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
-import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import io.chaintally.chains.ChainFormat;
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Duration;
 import java.util.List;
@@ -19,15 +17,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP API. A route checks its parameters, queries at one commit and renders the rows. */
-public final class ApiServer implements AutoCloseable {
-  private static final String PREFIX = "/api/v1/{network}";
-
+/** The networks that the API answers for, as they stand now. */
+public final class Networks {
   private static final Duration NETWORKS_REFRESH = Duration.ofSeconds(2);
 
-  private interface Route {
-    Envelope answer(Reading reading, Parameters request);
-  }
+  record Listed(String name, String chain, @Nullable Long indexedHeight) {}
+
+  record Listing(List<Listed> data) {}
 
   private record Served(Network network, NetworkView view) {}
 
@@ -37,38 +33,42 @@ public final class ApiServer implements AutoCloseable {
   private final Map<String, NetworkView> views = new ConcurrentHashMap<>();
   private final Map<String, Coin> coins = new ConcurrentHashMap<>();
   private final Host host;
-  private final Duration versionLifetime;
   private final Client clickHouse;
-  private final WebServer server;
-  private final AnswerCache answers = new AnswerCache();
 
   /**
-   * Sets up the routes, without listening yet.
+   * Reads nothing yet.
    *
-   * @param clickHouse closed with the server
    * @param served asked again every few seconds
-   * @param versionGrace how long the sink keeps a replaced version of current state
    */
-  public ApiServer(
-      Client clickHouse, Supplier<List<Network>> served, Duration versionGrace, Host host) {
+  public Networks(Client clickHouse, Supplier<List<Network>> served, Host host) {
     this.clickHouse = clickHouse;
     this.host = host;
-    // The other half allows for a commit that was old when the answer began.
-    versionLifetime = versionGrace.dividedBy(2);
     networks = new Sampled<>(() -> serve(served.get()), NETWORKS_REFRESH);
-    server = new WebServer(host, this::whyNotReady, this::addRoutes);
     host.metrics().collect(this::collect);
   }
 
-  /** Returns the port. */
-  public int start(String address, int port) {
-    return server.start(address, port);
+  /** In the order of their names. */
+  public List<Network> all() {
+    requireStarted();
+    return networks.await().values().stream().map(Served::network).toList();
   }
 
-  @Override
-  public void close() {
-    server.close();
-    clickHouse.close();
+  /** The newest state of the network that the request's path names. */
+  public Reading read(Context context) {
+    return read(context.pathParam("network"), context);
+  }
+
+  /** The newest state of a network, under which the request is then counted. */
+  public Reading read(String name, Context context) {
+    Reading reading = read(name);
+    HttpMetrics.label(context, reading.network());
+    return reading;
+  }
+
+  public Reading read(String name) {
+    requireStarted();
+    Served served = Problem.networkIn(networks.await(), name);
+    return reading(served, served.view().commit());
   }
 
   private Map<String, Served> serve(List<Network> listed) {
@@ -87,7 +87,7 @@ public final class ApiServer implements AutoCloseable {
     return host.reports().isEmpty() ? served : Maps.filterKeys(served, host.reports()::containsKey);
   }
 
-  private List<Problem.Cause> whyNotReady(@Nullable String network) {
+  public List<Problem.Cause> whyNotReady(@Nullable String network) {
     Sampled.Outcome<Map<String, Served>> listing = networks.outcome();
     Map<String, Served> served = listing.current();
     if (served == null || served.isEmpty()) {
@@ -107,55 +107,8 @@ public final class ApiServer implements AutoCloseable {
         .forEach((name, each) -> each.view().collect(values.with("network", name)));
   }
 
-  private void addRoutes(RoutesConfig routes) {
-    routes.get("/", context -> context.redirect("/api/v1/networks"));
-    routes.get("/api/v1/networks", this::listNetworks);
-    routes.get(PREFIX + "/status", this::status);
-    add(routes, "/blocks/{height}", Blocks::get);
-    add(routes, "/tokens", Tokens::list, "search", "limit", "cursor");
-    add(routes, "/tokens/{token}", Tokens::get, "at");
-    add(routes, "/tokens/{token}/holders", Holders::list, "sort", "from", "at", "limit", "cursor");
-    add(routes, "/addresses/{address}/balances", Balances::list, "at", "token", "limit", "cursor");
-    add(routes, "/addresses/{address}/changes", Changes::list, "token", "limit", "cursor");
-    add(routes, "/stake", Stake::totals, "round");
-    add(routes, "/stake/accounts", Stake::accounts, "round", "limit", "cursor");
-    add(routes, "/stake/accounts/{address}", Stake::account, "round");
-    add(routes, "/stake/accounts/{address}/history", Stake::history, "round", "limit", "cursor");
-    add(routes, "/stake/expiring", Participation::expiring, "within", "limit", "cursor");
-    add(routes, "/stake/proposers", Participation::proposers, "first", "last", "limit", "cursor");
-    add(routes, "/stake/export", Participation::export, "at");
-    routes.get(
-        PREFIX + "/snapshot",
-        context -> {
-          Reading reading = read(context);
-          new Parameters(context, reading.network().format(), List.of());
-          Snapshot.write(reading, context);
-        });
-  }
-
-  private void add(RoutesConfig routes, String path, Route route, String... parameters) {
-    routes.get(
-        PREFIX + path,
-        context -> {
-          Stopwatch age = Stopwatch.createStarted();
-          Reading reading = read(context);
-          answers.send(
-              context,
-              reading.commit(),
-              () -> {
-                Parameters request =
-                    new Parameters(context, reading.network().format(), List.of(parameters));
-                byte[] body = Json.bytes(route.answer(reading, request));
-                if (age.elapsed().compareTo(versionLifetime) > 0) {
-                  throw Problem.unavailable("The answer took too long to be sure of. Try again.");
-                }
-                return body;
-              });
-        });
-  }
-
   /** It answers from what was read last while ClickHouse is down, so that it can say so. */
-  private void status(Context context) {
+  void status(Context context) {
     requireStarted();
     Sampled.Outcome<Map<String, Served>> listing = networks.outcome();
     if (listing.value() == null) {
@@ -185,12 +138,6 @@ public final class ApiServer implements AutoCloseable {
     return coin == null ? null : coin.info();
   }
 
-  private Reading read(Context context) {
-    requireStarted();
-    Served served = find(context, networks.await());
-    return reading(served, served.view().commit());
-  }
-
   private Reading reading(Served served, Commit commit) {
     return new Reading(served.network(), served.view().database(), commit);
   }
@@ -208,8 +155,7 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  private void listNetworks(Context context) {
-    record Listed(String name, String chain, @Nullable Long indexedHeight) {}
+  void list(Context context) {
     requireStarted();
     List<Listed> listed =
         networks.await().values().stream()
@@ -220,6 +166,6 @@ public final class ApiServer implements AutoCloseable {
                         each.network().format().name(),
                         each.view().commit().indexedHeight()))
             .toList();
-    Json.send(context, Map.of("data", listed));
+    Json.send(context, new Listing(listed));
   }
 }

@@ -1,0 +1,63 @@
+package io.chaintally.api.server;
+
+import com.clickhouse.client.api.Client;
+import io.chaintally.api.AnswerCache;
+import io.chaintally.api.CoreRoutes;
+import io.chaintally.api.Feature;
+import io.chaintally.api.Host;
+import io.chaintally.api.Network;
+import io.chaintally.api.Networks;
+import io.chaintally.api.Route;
+import io.chaintally.api.StakeRoutes;
+import io.chaintally.api.WebServer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The HTTP API: every feature's routes on one server. */
+public final class ApiServer implements AutoCloseable {
+  private final Client clickHouse;
+  private final WebServer server;
+
+  /**
+   * Sets up the routes, without listening yet.
+   *
+   * @param clickHouse closed with the server
+   * @param served asked again every few seconds
+   * @param versionGrace how long the sink keeps a replaced version of current state
+   */
+  public ApiServer(
+      Client clickHouse,
+      Supplier<List<Network>> served,
+      Duration versionGrace,
+      Host host,
+      ApiSettings settings) {
+    this.clickHouse = clickHouse;
+    Networks networks = new Networks(clickHouse, served, host);
+    AnswerCache answers = new AnswerCache();
+
+    List<Route> routes = new ArrayList<>(CoreRoutes.all(networks));
+    routes.addAll(StakeRoutes.all());
+    routes.add(Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks")));
+    routes.removeIf(route -> !settings.has(route.feature()));
+
+    Dispatcher dispatcher = new Dispatcher(networks, answers, versionGrace);
+    server =
+        new WebServer(
+            host,
+            networks::whyNotReady,
+            config -> routes.forEach(route -> dispatcher.add(route, config)));
+  }
+
+  /** Returns the port. */
+  public int start(String address, int port) {
+    return server.start(address, port);
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    clickHouse.close();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.server;
+
+import org.jspecify.annotations.NullMarked;
