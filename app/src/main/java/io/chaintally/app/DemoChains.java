@@ -3,9 +3,12 @@ package io.chaintally.app;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.chaintally.app.embedded.PrivateFiles;
+import io.chaintally.app.nft.NftJob;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.evm.EvmSettings;
+import io.chaintally.ingest.evm.nft.NftSettings;
+import io.chaintally.ingest.evm.nft.Wire;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.simnode.algorand.AlgorandChain;
@@ -36,6 +39,7 @@ public final class DemoChains implements AutoCloseable {
   private static final long SEED = 1;
   private static final Duration STEP = ChainConfig.demo(SEED).blockInterval();
   private static final int FIRST_BLOCKS = 300;
+  private static final int NFTS_PER_SECOND = 200;
   private static final int FIRST_ROUNDS = 1_000;
   private static final int STEPS_PER_REORGANISATION = 10;
 
@@ -82,14 +86,16 @@ public final class DemoChains implements AutoCloseable {
 
   public List<NetworkPlan> plans() {
     IndexRange all = new IndexRange(null, null);
+    RpcClient rpc = new RpcClient(List.of(new Provider(evmNode.url().toString())), null);
     return List.of(
         NetworkPlan.evm(
-            EVM,
-            new RpcClient(List.of(new Provider(evmNode.url().toString())), null),
-            new EvmSettings(genesisFile, EvmSettings.DEFAULT_REORG_DEPTH, Set.of()),
-            all,
-            1,
-            Retention.DEFAULT),
+                EVM,
+                rpc,
+                new EvmSettings(genesisFile, EvmSettings.DEFAULT_REORG_DEPTH, Set.of()),
+                all,
+                1,
+                Retention.DEFAULT)
+            .withNfts(new NftJob(rpc, NftSettings.inline(NFTS_PER_SECOND), Wire.SYSTEM)),
         NetworkPlan.algorand(
             ALGORAND,
             AlgorandSettings.of(algorandNode.url()),

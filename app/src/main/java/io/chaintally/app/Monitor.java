@@ -6,6 +6,7 @@ import io.chaintally.api.Metrics;
 import io.chaintally.api.Report;
 import io.chaintally.api.Sampled;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.nft.NftJob;
 import io.chaintally.schemas.Topics;
 import io.chaintally.sink.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -103,6 +104,13 @@ public final class Monitor implements AutoCloseable {
                   values.read(backlog).current(),
                   values.with("network", pipeline.name())));
     }
+    metrics.collect(
+        values -> {
+          NftJob nfts = pipeline.nfts();
+          if (nfts != null) {
+            nfts.collect(values.with("network", pipeline.name()));
+          }
+        });
     return () -> Supervisor.stop(reporter);
   }
 

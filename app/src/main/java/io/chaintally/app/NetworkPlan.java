@@ -3,6 +3,7 @@ package io.chaintally.app;
 import com.clickhouse.client.api.Client;
 import com.google.common.base.Suppliers;
 import io.chaintally.api.Network;
+import io.chaintally.app.nft.NftJob;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.Auditor;
@@ -25,9 +26,18 @@ import org.jspecify.annotations.Nullable;
  * A network to run: its family's parts, and what the user asked for.
  *
  * @param feed null in a process that does not ingest
+ * @param nfts null unless this process reads NFT metadata
  */
 public record NetworkPlan(
-    String name, StoredNetwork stored, Retention retention, @Nullable Feed feed) {
+    String name,
+    StoredNetwork stored,
+    Retention retention,
+    @Nullable Feed feed,
+    @Nullable NftJob nfts) {
+  public NetworkPlan(String name, StoredNetwork stored, Retention retention, @Nullable Feed feed) {
+    this(name, stored, retention, feed, null);
+  }
+
   /**
    * Where blocks come from.
    *
@@ -72,6 +82,10 @@ public record NetworkPlan(
         new StoredNetwork(AlgorandFormat.NAME, shards, stake, Map.of()),
         retention,
         new Feed(() -> new AlgorandSource(settings), clickHouse -> Auditor.NONE, range, null));
+  }
+
+  public NetworkPlan withNfts(@Nullable NftJob job) {
+    return new NetworkPlan(name, stored, retention, feed, job);
   }
 
   public int shards() {

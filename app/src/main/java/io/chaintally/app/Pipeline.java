@@ -3,6 +3,9 @@ package io.chaintally.app;
 import com.clickhouse.client.api.Client;
 import com.google.common.collect.Sets;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.nft.NftJob;
+import io.chaintally.app.nft.NftWorker;
+import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.Ingest;
 import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.schemas.Failure;
@@ -11,6 +14,7 @@ import io.chaintally.schemas.LostRecords;
 import io.chaintally.schemas.Topics;
 import io.chaintally.sink.Cut;
 import io.chaintally.sink.Lease;
+import io.chaintally.sink.NftSink;
 import io.chaintally.sink.Sink;
 import io.chaintally.sink.Store;
 import io.chaintally.topology.TopologyService;
@@ -66,6 +70,7 @@ public final class Pipeline implements AutoCloseable {
   private final Supervisor<StageGroup> root;
   private final CompletableFuture<Throwable> failure;
   private volatile @Nullable IngestStage ingest;
+  private volatile @Nullable NftJob nfts;
   private @Nullable LostRecords toRepair;
   private boolean repaired;
 
@@ -119,6 +124,11 @@ public final class Pipeline implements AutoCloseable {
   public List<ProviderHealth> providers() {
     IngestStage stage = ingest;
     return stage == null ? List.of() : stage.providers();
+  }
+
+  /** Null unless this process reads NFT metadata. */
+  @Nullable NftJob nfts() {
+    return nfts;
   }
 
   /** The shards whose balances this process keeps. */
@@ -193,7 +203,32 @@ public final class Pipeline implements AutoCloseable {
             new Sink(
                 topics, lease, planned.retention(), network.stakeTables(), settings.diskReserve()),
         error -> {});
-    return new StageGroup(stages);
+    return new StageGroup(stages, nftHelpers(planned, topics));
+  }
+
+  private List<Supervisor<?>> nftHelpers(NetworkPlan planned, Topics topics) {
+    List<Supervisor<?>> helpers = new ArrayList<>();
+    NftJob job = planned.nfts();
+    nfts = job;
+    if (job != null && settings.stages().contains(Stage.INGEST)) {
+      helpers.add(helper("NFT worker", () -> new NftWorker(job, topics, clickHouse, this::status)));
+    }
+    if (planned.stored().chain().equals(EvmFormat.NAME) && settings.stages().contains(Stage.SINK)) {
+      helpers.add(
+          helper("NFT sink", () -> new NftSink(topics, clickHouse, settings.diskReserve())));
+    }
+    return helpers;
+  }
+
+  private Supervisor<?> helper(String role, Callable<LoopService> factory) {
+    return new Supervisor<>(
+        name + "'s " + role,
+        factory,
+        error -> {
+          if (Trouble.asFailure(error) != null) {
+            LOG.error("{}'s {} has stopped. {}", name, role, Trouble.explain(error));
+          }
+        });
   }
 
   private void supervise(

@@ -8,6 +8,7 @@ import io.chaintally.avro.Contents;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.Indexed;
 import io.chaintally.avro.IngestState;
+import io.chaintally.avro.NftMetadata;
 import io.chaintally.avro.Progress;
 import io.chaintally.avro.StakeChange;
 import io.chaintally.avro.StakeSnapshot;
@@ -29,7 +30,9 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
     /** One partition per shard, trimmed behind the sink. */
     SHARDED,
     /** One partition that keeps the last record of each key for good. */
-    COMPACTED
+    COMPACTED,
+    /** One partition under Kafka's own retention, for what can be made again if it is lost. */
+    EXPIRING
   }
 
   public static final Topic<Frame> RAW_BLOCKS =
@@ -50,6 +53,8 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
   public static final Topic<StakeSnapshot> STAKE_SNAPSHOTS =
       new Topic<>("stake-snapshots", StakeSnapshot.class, Layout.SINGLE);
   public static final Topic<Token> TOKENS = new Topic<>("tokens", Token.class, Layout.COMPACTED);
+  public static final Topic<NftMetadata> NFT_METADATA =
+      new Topic<>("nft-metadata", NftMetadata.class, Layout.EXPIRING);
   public static final Topic<Indexed> INDEXED =
       new Topic<>("indexed", Indexed.class, Layout.COMPACTED);
   public static final Topic<IngestState> INGEST_STATE =
@@ -69,6 +74,7 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
           STAKE_CHANGES,
           STAKE_SNAPSHOTS,
           TOKENS,
+          NFT_METADATA,
           INDEXED,
           INGEST_STATE,
           INGEST_LINKS);

@@ -58,6 +58,9 @@ public final class TopicCreator {
     settings.put(TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofHours(1).toMillis()));
     if (topic.layout() == Topic.Layout.COMPACTED) {
       settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+    } else if (topic.layout() == Topic.Layout.EXPIRING) {
+      settings.put(TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(1).toMillis()));
+      settings.put(TopicConfig.RETENTION_BYTES_CONFIG, String.valueOf(1 << 30));
     } else {
       // The sink trims these: Kafka's own retention would not wait for it.
       settings.put(TopicConfig.RETENTION_MS_CONFIG, "-1");

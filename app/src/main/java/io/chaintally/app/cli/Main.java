@@ -49,6 +49,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StakeCommand.class,
       VerifyCommand.class,
       SqlCommand.class,
+      NftCommand.class,
       DbCommand.class
     })
 public final class Main {

@@ -101,6 +101,8 @@ final class NetworkOptions {
   private int topicGigabytes = (int) (Retention.DEFAULT.topicBytes() >> 30);
 
   @Mixin private final EvmOptions evm = new EvmOptions();
+  @Mixin private final NftOptions nft = new NftOptions();
+
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
 
   private final Supplier<RpcClient> rpc =
@@ -122,6 +124,7 @@ final class NetworkOptions {
     check(topicGigabytes >= 0, "--topic-gigabytes cannot be negative");
     algorand.rules(null);
     evm.scope();
+    nft.settings();
   }
 
   void requireNodes() {
@@ -144,7 +147,8 @@ final class NetworkOptions {
     int shardCount = requireNonNullElse(shards, stored == null ? 1 : stored.shards());
     if ((stored == null ? family() : stored.chain()).equals(EvmFormat.NAME)) {
       check(!algorand.anyGiven(), "The token, seed and stake options need --chain algorand");
-      return NetworkPlan.evm(name, rpc.get(), evm.settings(stored), range, shardCount, retention());
+      return NetworkPlan.evm(name, rpc.get(), evm.settings(stored), range, shardCount, retention())
+          .withNfts(nft.job(rpc.get()));
     }
     check(
         !evm.anyGiven(),

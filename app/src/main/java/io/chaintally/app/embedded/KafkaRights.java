@@ -39,6 +39,7 @@ public final class KafkaRights implements Authorizer {
                   Topic.BALANCE_CHANGES,
                   Topic.TOKEN_TOTALS,
                   Topic.TOKENS,
+                  Topic.NFT_METADATA,
                   Topic.PROGRESS,
                   Topic.STAKE_CHANGES,
                   Topic.STAKE_SNAPSHOTS)

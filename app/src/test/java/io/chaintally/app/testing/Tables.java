@@ -85,13 +85,13 @@ public record Tables(ClickHouseLogin login, String network) {
     }
   }
 
-  /** Every view that has no parameter, whatever views there are. */
+  /** Every view that has no parameter, but those that depend on the moment. */
   public Map<String, List<String>> dump() {
     Map<String, List<String>> views = new TreeMap<>();
     for (List<String> view :
         sql(
             "SELECT table, has(groupArray(name), 'token') FROM system.columns WHERE database = currentDatabase()"
-                + " AND NOT startsWith(table, '_') AND table != 'status' GROUP BY table")) {
+                + " AND NOT startsWith(table, '_') AND table NOT IN ('status', 'nft_metadata') GROUP BY table")) {
       String name = view.get(0);
       boolean audited = view.get(1).equals("1") && !name.equals("transfers");
       views.put(

@@ -16,6 +16,8 @@ final class ContractCalls {
   private static final String TOTAL_SUPPLY = "0x18160ddd";
   private static final String BALANCE_OF = "0x70a08231";
   private static final String BALANCE_OF_ITEM = "0x00fdd58e";
+  private static final String TOKEN_URI = "0xc87b56dd";
+  private static final String URI = "0x0e89341c";
 
   private ContractCalls() {}
 
@@ -36,6 +38,8 @@ final class ContractCalls {
           case TOTAL_SUPPLY -> hasItems ? null : number(state.supply(contract));
           case BALANCE_OF -> hasItems ? null : number(state.balance(contract, holder(input)));
           case BALANCE_OF_ITEM -> hasItems ? itemBalance(state, token, input) : null;
+          case TOKEN_URI -> isOwned(state, token, input) ? uri(token, input) : null;
+          case URI -> hasItems ? uri(token, input) : null;
           default -> null;
         };
     if (result == null) {
@@ -47,6 +51,15 @@ final class ContractCalls {
   private static String itemBalance(StateAtBlock state, Token token, String input) {
     String item = token.item(new BigInteger(argument(input, 1), 16));
     return number(state.balance(item, holder(input)));
+  }
+
+  private static boolean isOwned(StateAtBlock state, Token token, String input) {
+    String id = quantity(new BigInteger(argument(input, 0), 16));
+    return state.read(Slot.owner(token.address(), id)).signum() != 0;
+  }
+
+  private static @Nullable String uri(Token token, String input) {
+    return string(Artwork.of(token, new BigInteger(argument(input, 0), 16)).uri());
   }
 
   private static @Nullable String symbol(Token token) {

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.web3j.crypto.Hash;
 
 /**
  * A seeded chain that knows its own balances. The same configuration and the same calls give the
@@ -59,6 +61,18 @@ public final class EvmChain {
   /** Mines a block that mints a token or the coin, which no log and no state diff tells of. */
   public synchronized void mineSilentMint(String token, String holder, BigInteger amount) {
     mineSilently(world -> world.move(token, Addresses.ZERO, holder, amount));
+  }
+
+  /** Mines a block with one call, in which a contract logs an event that has only these numbers. */
+  public synchronized void mineEvent(String contract, String signature, BigInteger... arguments) {
+    String data = Hex.words(Stream.of(arguments).map(Hex::quantity).toList());
+    history.append(
+        miner.mineCall(
+            history.head(),
+            draft -> {
+              draft.call(contract, "0x55f804b3", 0);
+              draft.log(contract, data, Hash.sha3String(signature));
+            }));
   }
 
   /** Orphans the newest {@code depth} blocks and mines others in their place. */

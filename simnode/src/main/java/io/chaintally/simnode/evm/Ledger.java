@@ -2,6 +2,7 @@ package io.chaintally.simnode.evm;
 
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +51,26 @@ public final class Ledger implements StateAtBlock {
     return block.transactions().stream()
         .flatMap(transaction -> transaction.transfers().stream())
         .toList();
+  }
+
+  /** The block's moves of NFT items, with contract:id as the token for ERC-721 too. */
+  public List<Transfer> itemMoves() {
+    List<Transfer> moves = new ArrayList<>();
+    for (Transaction transaction : block.transactions()) {
+      transaction.transfers().stream()
+          .filter(move -> move.token().contains(":"))
+          .forEach(moves::add);
+      for (Log log : transaction.logs()) {
+        if (token(log.address()).filter(token -> token.kind() == TokenKind.ERC721).isPresent()
+            && log.shortTopics().get(0).equals(Log.TRANSFER)) {
+          List<String> topics = log.shortTopics();
+          String item = log.address() + ":" + Hex.number(topics.get(3));
+          moves.add(
+              new Transfer(transaction.hash(), item, topics.get(1), topics.get(2), BigInteger.ONE));
+        }
+      }
+    }
+    return moves;
   }
 
   /** The token contracts created up to and including this block. */

@@ -40,16 +40,20 @@ final class Miner {
   }
 
   Block mineOn(Block parent) {
-    return mineOn(parent, this::transactionCount);
+    return mineOn(parent, this::transactionCount, null);
+  }
+
+  Block mineCall(Block parent, Consumer<Draft> call) {
+    return mineOn(parent, () -> 1, call);
   }
 
   /** A block without transactions, in which the state changes all the same. */
   Block mineSilently(Block parent, Consumer<World> change) {
     change.accept(world);
-    return mineOn(parent, () -> 0);
+    return mineOn(parent, () -> 0, null);
   }
 
-  private Block mineOn(Block parent, IntSupplier transactionCount) {
+  private Block mineOn(Block parent, IntSupplier transactionCount, @Nullable Consumer<Draft> call) {
     long height = parent.height() + 1;
     if (height == config.multicallHeight()) {
       world.install(Addresses.MULTICALL);
@@ -60,7 +64,9 @@ final class Miner {
     List<Transaction> transactions = new ArrayList<>();
     for (int left = transactionCount.getAsInt(); left > 0; left--) {
       Draft draft = new Draft(world, height);
-      if (launches.isDue(tokens)) {
+      if (call != null) {
+        call.accept(draft);
+      } else if (launches.isDue(tokens)) {
         tokens = launches.launch(draft, tokens, height);
       } else {
         activities.perform(draft, tokens);

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.app.nft;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.ingest.evm.nft;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,85 @@
+package io.chaintally.api.nft;
+
+import com.google.common.collect.Streams;
+import io.chaintally.api.Envelope;
+import io.chaintally.api.Parameters;
+import io.chaintally.api.Problem;
+import io.chaintally.api.Reading;
+import io.chaintally.api.Row;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of an item's document. All of its text is a stranger's. */
+final class ItemMetadata {
+  record NftAttribute(String traitType, String value) {}
+
+  record NftMetadata(
+      String state,
+      @Nullable String uri,
+      @Nullable String name,
+      @Nullable String description,
+      @Nullable String image,
+      boolean hasImage,
+      List<NftAttribute> attributes,
+      @Nullable String error,
+      long attempts,
+      @Nullable String fetchedAt,
+      @Nullable String nextAttemptAt) {}
+
+  private static final NftMetadata UNSEEN =
+      new NftMetadata(
+          "pending",
+          null,
+          null,
+          null,
+          null,
+          false,
+          List.of(),
+          "It is not queued yet. The worker waits during a backfill, and does not run with --nft-metadata none.",
+          0,
+          null,
+          null);
+
+  private static final String MOVED =
+      """
+      SELECT 1 FROM _transfers_at(position = {position:UInt64})
+      WHERE token = concat({contract:String}, ':', toString({id:UInt256}))
+          OR (token IN ({contract:String}, concat({contract:String}, ':erc721')) AND item_id = {id:UInt256})
+      LIMIT 1
+      """;
+
+  private ItemMetadata() {}
+
+  static Envelope get(Reading reading, Parameters request) {
+    ItemKey item = ItemKey.in(reading, request);
+    Row row =
+        reading.row("SELECT * FROM _nft_metadata_now WHERE " + ItemKey.MATCHES, item.parameters());
+    if (row == null && reading.row(MOVED, item.parameters()) == null) {
+      throw Problem.notFound("No transfer of this item is indexed.");
+    }
+    return reading.answer(row == null ? UNSEEN : metadata(row));
+  }
+
+  private static NftMetadata metadata(Row row) {
+    return new NftMetadata(
+        row.text("state"),
+        row.textOrNull("uri"),
+        row.textOrNull("name"),
+        row.textOrNull("description"),
+        row.textOrNull("image"),
+        row.textOrNull("image_hash") != null,
+        Streams.zip(
+                row.texts("trait_types").stream(),
+                row.texts("trait_values").stream(),
+                NftAttribute::new)
+            .toList(),
+        row.textOrNull("error"),
+        row.number("attempts"),
+        time(row, "fetched_at"),
+        time(row, "next_attempt_at"));
+  }
+
+  private static @Nullable String time(Row row, String column) {
+    return row.record().hasValue(column) ? row.time(column).toString() : null;
+  }
+}

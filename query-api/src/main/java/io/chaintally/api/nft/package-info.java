@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.nft;
+
+import org.jspecify.annotations.NullMarked;
