@@ -17,5 +17,9 @@
       <groupId>io.chaintally</groupId>
       <artifactId>schemas</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.web3j</groupId>
+      <artifactId>abi</artifactId>
+    </dependency>
   </dependencies>
 </project>

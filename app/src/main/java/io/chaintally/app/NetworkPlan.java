@@ -67,7 +67,7 @@ public record NetworkPlan(
             source::get,
             Audits.evm(name, rpc, suspects, settings.scope(), source),
             range,
-            new EvmNode(rpc)::balance));
+            new AskedNode(new EvmNode(rpc))));
   }
 
   public static NetworkPlan algorand(

@@ -1,5 +1,6 @@
 package io.chaintally.chains;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How one chain family spells addresses and token ids. */
@@ -19,6 +20,24 @@ public interface ChainFormat {
 
   /** The same for a token id. */
   String token(String text);
+
+  /** The same for the hash of a block or a transaction. */
+  String hash(String text);
+
+  /** A log as a standard event, or null if it is none. Topics and data are hex. */
+  default @Nullable Event event(List<String> topics, String data) {
+    return null;
+  }
+
+  /** The contract that an account with this code delegates to, or null if it does not. */
+  default @Nullable String delegate(String code) {
+    return null;
+  }
+
+  /** Whether only an account with a key can send a transaction of this type. */
+  default boolean provesNoContract(@Nullable String transactionType) {
+    return false;
+  }
 
   /** Why the address's balance of the token is not indexed, or null if it is. */
   default @Nullable String whyUntracked(String token, String address) {

@@ -1,8 +1,7 @@
 package io.chaintally.api;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import java.util.Map;
+import io.chaintally.schemas.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /** How one address's balances changed, newest first. */
@@ -15,13 +14,12 @@ final class Changes {
       @Nullable String balance,
       boolean correction) {}
 
-  private static final String SQL =
-      """
-      SELECT height, sequence, time, token, delta_sign, delta_size, balance, correction
-      FROM _changes_at(position = {position:UInt64})
-      WHERE token IN (SELECT token FROM %s) AND address = {address:String}
-      """
-          .formatted(Holdings.EVER_MOVED);
+  private static final Finder.Source SOURCE =
+      new Finder.Source(
+          "_changes_at",
+          "height, time, token, delta_sign, delta_size, balance, correction",
+          "sequence AS ordinal, token AS label",
+          true);
 
   private Changes() {}
 
@@ -29,18 +27,17 @@ final class Changes {
     String address = request.address();
     String only = request.token();
     long height = reading.indexedHeight();
+    // The index also has the transfers that changed no balance.
+    Finder finder =
+        new Finder(SOURCE, Lookup.HOLDER, address)
+            .sift("address = {address:String}")
+            .bind("address", address);
     if (only != null) {
       Tokens.at(reading, only, height).requireBalances("history");
+      finder.entries("detail = {token:String}").bind("token", only);
     }
-    Page page =
-        Page.of(
-            reading,
-            request,
-            SQL,
-            Map.of("address", address, "token", Strings.nullToEmpty(only)),
-            Page.Key.descending("sequence"),
-            Page.Key.text("token"));
-    return page.answer(reading, Lists.transform(page.rows(), Changes::change));
+    Window<Row> page = finder.page(reading, request, Slice.newest(request.limit()));
+    return page.answer(reading, Lists.transform(page.items(), Changes::change));
   }
 
   private static Change change(Row row) {

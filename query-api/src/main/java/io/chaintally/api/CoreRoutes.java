@@ -21,8 +21,8 @@ public final class CoreRoutes {
         Route.of(CORE, "/status", "How far indexing has come, and what holds it up")
             .gives(Route.JSON, StatusAnswer.class)
             .raw(networks::status),
-        Route.of(CORE, "/blocks/{height}", "A block")
-            .takes(Parameter.number("height", "The block's height."))
+        Route.of(CORE, "/blocks/{block}", "A block")
+            .takes(Blocks.BLOCK)
             .one(Blocks.BlockInfo.class, Blocks::get),
         Route.of(CORE, "/tokens", "Tokens, the most held first")
             .takes(Parameter.text("search", "The start of an id, a symbol or a word of a name."))

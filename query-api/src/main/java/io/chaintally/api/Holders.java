@@ -14,11 +14,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A token's rich list. All pages that follow from one first page show the same block. */
-final class Holders {
+public final class Holders {
   /**
+   * A row of the list.
+   *
    * @param share of the supply, from 0 to 1
    */
-  record Holder(long rank, String address, String balance, @Nullable Double share) {}
+  public record Holder(long rank, String address, String balance, @Nullable Double share) {}
 
   /** The block that a listing shows, and the commit that its first page was read at. */
   private record Listing(long height, long position, long indexedHeight) {}
@@ -54,7 +56,11 @@ final class Holders {
   private Holders() {}
 
   static Envelope list(Reading reading, Parameters request) {
-    boolean ascending = Boolean.TRUE.equals(request.parsed("sort", Holders::isAscending));
+    return list(reading, request, requireNonNull(request.token()));
+  }
+
+  public static Envelope list(Reading reading, Parameters request, String id) {
+    boolean ascending = isAscending(request);
     int limit = request.limit();
     long skipped = request.number("from", 0, Long.MAX_VALUE, 0);
     Cursor cursor = request.cursor();
@@ -65,14 +71,9 @@ final class Holders {
                 reading.heightOf(request.at()),
                 reading.commit().position(),
                 reading.indexedHeight())
-            : requireUnchanged(reading, requireNonNull(request.token()), place.listing());
-    TokenInfo token = Tokens.at(reading, requireNonNull(request.token()), listing.height());
-    token.requireBalances("rich list");
-    if (token.knownHolders() == 0 && !token.knowsEveryHolder()) {
-      throw Problem.unanswerable(
-          "No balance of %s is known. %s".formatted(token.id(), token.coverageReason()));
-    }
-    RichList richList = new RichList(reading, token, listing.height());
+            : requireUnchanged(reading, id, place.listing());
+    TokenInfo token = Tokens.at(reading, id, listing.height());
+    RichList richList = richList(reading, token, listing.height());
     List<RichList.Entry> entries =
         cursor == null || place == null
             ? richList.fromEnd(ascending, skipped, limit)
@@ -97,6 +98,26 @@ final class Holders {
             first == null || first.rank() == firstRank
                 ? null
                 : request.cursorAt(new Place(listing, first).key(), true));
+  }
+
+  /** Largest first, for a token with the totals of that height. */
+  public static List<BigInteger> largestBalances(
+      Reading reading, TokenInfo token, long height, int count) {
+    return Lists.transform(
+        richList(reading, token, height).fromEnd(false, 0, count), RichList.Entry::balance);
+  }
+
+  private static RichList richList(Reading reading, TokenInfo token, long height) {
+    token.requireBalances("rich list");
+    if (token.knownHolders() == 0 && !token.knowsEveryHolder()) {
+      throw Problem.unanswerable(
+          "No balance of %s is known. %s".formatted(token.id(), token.coverageReason()));
+    }
+    return new RichList(reading, token, height);
+  }
+
+  static boolean isAscending(Parameters request) {
+    return Boolean.TRUE.equals(request.parsed("sort", Holders::isAscending));
   }
 
   private static boolean isAscending(String sort) {
@@ -132,12 +153,16 @@ final class Holders {
   }
 
   private static Holder holder(RichList.Entry entry, TokenInfo token) {
-    Double share =
-        token.supply() == null
-            ? null
-            : new BigDecimal(entry.balance())
-                .divide(new BigDecimal(token.supply()), MathContext.DECIMAL64)
-                .doubleValue();
-    return new Holder(entry.rank(), entry.address(), entry.balance().toString(), share);
+    return new Holder(
+        entry.rank(), entry.address(), entry.balance().toString(), share(entry.balance(), token));
+  }
+
+  /** Of the supply, from 0 to 1. Null if that is not known. */
+  public static @Nullable Double share(BigInteger amount, TokenInfo token) {
+    return token.supply() == null
+        ? null
+        : new BigDecimal(amount)
+            .divide(new BigDecimal(token.supply()), MathContext.DECIMAL64)
+            .doubleValue();
   }
 }

@@ -16,7 +16,7 @@ final class Holdings {
   record Held(String token, @Nullable String amount) {}
 
   /** The address's rows of current state: one for each token that it ever moved. */
-  static final String EVER_MOVED =
+  private static final String EVER_MOVED =
       """
       _holdings_at(position = {position:UInt64})
       WHERE address = {address:String} AND ({token:String} = '' OR token = {token:String})

@@ -15,5 +15,8 @@ public record Network(
   public interface Node {
     /** The native balance after the block with this hash. */
     BigInteger balance(String address, String blockHash);
+
+    /** The code at an address after that block, as hex with a leading 0x. */
+    String code(String address, String blockHash);
   }
 }

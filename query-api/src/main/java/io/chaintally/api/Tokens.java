@@ -13,35 +13,37 @@ import java.util.Map;
 public final class Tokens {
   private static final int MAX_SEARCH_LENGTH = 256;
 
-  private static final String CURRENT = "SELECT * FROM _tokens_at(position = {position:UInt64})";
+  /** The tokens whose id, symbol or a word of whose name starts as {@link #searchFor} binds it. */
+  public static final String MATCHING =
+      """
+      SELECT * FROM _tokens_at(position = {position:UInt64})
+      WHERE startsWith(lower(token), lowerUTF8(unhex({search:String})) AS prefix)
+         OR startsWith(lowerUTF8(symbol), prefix)
+         OR position(concat(' ', lowerUTF8(name)), concat(' ', prefix)) > 0
+      """;
 
   private Tokens() {}
 
-  /** Most held first. A search matches the start of the id, the symbol or a word of the name. */
+  /** Most held first. */
   public static Envelope list(Reading reading, Parameters request) {
     reading.indexedHeight();
-    String search = Strings.nullToEmpty(request.text("search")).strip();
-    if (search.length() > MAX_SEARCH_LENGTH) {
-      throw Problem.badParameter("search", "at most " + MAX_SEARCH_LENGTH + " characters");
-    }
-    String sql =
-        CURRENT
-            + """
-
-            WHERE startsWith(lower(token), lowerUTF8(unhex({search:String})) AS prefix)
-               OR startsWith(lowerUTF8(symbol), prefix)
-               OR position(concat(' ', lowerUTF8(name)), concat(' ', prefix)) > 0
-            """;
     Page page =
         Page.of(
             reading,
             request,
-            sql,
-            Map.of("search", HexFormat.of().formatHex(search.getBytes(UTF_8))),
+            MATCHING,
+            searchFor("search", Strings.nullToEmpty(request.text("search")).strip()),
             Page.Key.descending("known_holders"),
             Page.Key.descending("transfers"),
             Page.Key.text("token"));
     return page.answer(reading, Lists.transform(page.rows(), row -> TokenInfo.of(row, row)));
+  }
+
+  public static Map<String, Object> searchFor(String parameter, String text) {
+    if (text.length() > MAX_SEARCH_LENGTH) {
+      throw Problem.badParameter(parameter, "at most " + MAX_SEARCH_LENGTH + " characters");
+    }
+    return Map.of("search", HexFormat.of().formatHex(text.getBytes(UTF_8)));
   }
 
   public static Envelope get(Reading reading, Parameters request) {

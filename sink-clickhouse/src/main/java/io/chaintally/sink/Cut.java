@@ -25,7 +25,9 @@ public record Cut(String chain, long startHeight, long height, long position) {
           "_changes",
           "_token_history",
           "_descriptions",
-          "_memory");
+          "_memory",
+          "_lookups",
+          "_items");
 
   /**
    * The newest stored final block up to a height. While none is final, the first block counts as

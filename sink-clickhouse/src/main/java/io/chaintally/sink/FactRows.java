@@ -58,6 +58,8 @@ final class FactRows {
   private final Rows descriptions =
       new Rows("_descriptions", "sequence, " + StateRows.DESCRIPTION_COLUMNS);
   private final Rows memory = new Rows("_memory", "sequence, key, value");
+  private final LookupRows lookups = new LookupRows();
+  private final ItemRows items = new ItemRows();
 
   private record Stamp(long height, long sequence, long seconds) {
     static Stamp of(FrameHeader header, String time) {
@@ -85,6 +87,7 @@ final class FactRows {
       blocks.int64(contents.getAddresses());
       addTransactions(stamp, contents.getTransactions());
       frame.transfers().forEach(transfer -> add(stamp, transfer));
+      items.add(stamp.sequence(), frame.transfers());
       for (MemoryEntry entry : contents.getMemory()) {
         memory.int64(stamp.sequence()).string(entry.getKey()).nullableBytes(entry.getValue());
       }
@@ -104,10 +107,13 @@ final class FactRows {
         changes,
         tokenHistory,
         descriptions,
-        memory);
+        memory,
+        lookups.rows(),
+        items.rows());
   }
 
   private void addBalances(WholeFrame frame) {
+    lookups.add(frame);
     if (!frame.changes().isEmpty()) {
       Stamp stamp = Stamp.of(frame.header(), frame.changes().get(0).getTime());
       frame.changes().forEach(change -> add(stamp, change));

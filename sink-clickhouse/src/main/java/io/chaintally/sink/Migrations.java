@@ -21,7 +21,11 @@ import java.util.stream.Collectors;
 public final class Migrations {
   // Each script can be run again from its start, since a crash can cut it short.
   private static final List<String> CORE =
-      List.of("core-001-tables.sql", "core-002-views.sql", "core-004-nft-metadata.sql");
+      List.of(
+          "core-001-tables.sql",
+          "core-002-views.sql",
+          "core-003-lookups.sql",
+          "core-004-nft-metadata.sql");
   private static final List<String> STAKE = List.of("stake-001-tables.sql", "stake-002-views.sql");
 
   private static final String DURABLE =

@@ -107,7 +107,7 @@ CREATE TABLE IF NOT EXISTS _transactions
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
-SETTINGS merge_selector_base = 20, $durable;
+SETTINGS index_granularity = 1024, merge_selector_base = 20, $durable;
 
 CREATE TABLE IF NOT EXISTS _logs
 (
@@ -123,7 +123,7 @@ CREATE TABLE IF NOT EXISTS _logs
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
-SETTINGS merge_selector_base = 20, $durable;
+SETTINGS index_granularity = 1024, merge_selector_base = 20, $durable;
 
 CREATE TABLE IF NOT EXISTS _transfers
 (
@@ -142,7 +142,7 @@ CREATE TABLE IF NOT EXISTS _transfers
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, height, sequence, position)
-SETTINGS merge_selector_base = 10, $durable;
+SETTINGS index_granularity = 1024, merge_selector_base = 10, $durable;
 
 CREATE TABLE IF NOT EXISTS _changes
 (

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import io.chaintally.api.Network;
+import io.chaintally.app.AskedNode;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.StakeRules;
@@ -190,7 +191,7 @@ final class NetworkOptions {
 
   /** For an API to ask what is not indexed. */
   Network.@Nullable Node node() {
-    return urls.isEmpty() ? null : new EvmNode(rpc.get())::balance;
+    return urls.isEmpty() ? null : new AskedNode(new EvmNode(rpc.get()));
   }
 
   List<DataFolder.Node> nodes() {

@@ -106,7 +106,15 @@ public record Tables(ClickHouseLogin login, String network) {
     views.put(
         "status",
         Expected.sorted(sql("SELECT chain, start_height, indexed_height, addresses FROM status")));
+    views.put("lookups", checksum("key, height, detail, count, tag", "_lookups_at", "count > 0"));
+    views.put("items", checksum("party, token, item, owner", "_items_at", "true"));
     return views;
+  }
+
+  private List<String> checksum(String columns, String view, String condition) {
+    return sql("SELECT sum(cityHash64(*)) FROM (SELECT DISTINCT %s FROM %s(position = (SELECT sequence FROM status)) WHERE %s)"
+            .formatted(columns, view, condition))
+        .get(0);
   }
 
   public void assertSameAs(Map<String, List<String>> clean) {

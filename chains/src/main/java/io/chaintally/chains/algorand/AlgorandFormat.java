@@ -16,6 +16,7 @@ public final class AlgorandFormat implements ChainFormat {
   private static final int CHECKSUM_BYTES = 4;
   private static final Pattern ADDRESS = Pattern.compile("[A-Z2-7]{58}");
   private static final Pattern ASSET = Pattern.compile("[0-9]{1,20}");
+  private static final Pattern HASH = Pattern.compile("[A-Z2-7]{52}");
 
   public static String address(ByteBuffer publicKey) {
     byte[] key = Buffers.toArray(publicKey);
@@ -50,6 +51,15 @@ public final class AlgorandFormat implements ChainFormat {
   @Override
   public String name() {
     return NAME;
+  }
+
+  @Override
+  public String hash(String text) {
+    String upperCase = text.strip().toUpperCase(Locale.ROOT);
+    if (!HASH.matcher(upperCase).matches()) {
+      throw new IllegalArgumentException("a hash is 52 characters from A-Z and 2-7");
+    }
+    return upperCase;
   }
 
   @Override

@@ -66,6 +66,13 @@ public record EvmNode(RpcClient rpc) {
             .require("the balance"));
   }
 
+  /** The code at an address after the block with this hash, as hex. */
+  public String code(String address, String blockHash) {
+    Call call = Call.of("eth_getCode", address, Map.of("blockHash", blockHash));
+    return Hex.of(
+        rpc.at(Priority.USER).send(List.of(call), JsonFields::bytes).get(0).require("the code"));
+  }
+
   /** The hash of the node's block at this height. */
   public String hashAt(long height) {
     return headersAt(List.of(height)).get(0).hash();

@@ -10,6 +10,7 @@ import io.chaintally.api.Networks;
 import io.chaintally.api.Route;
 import io.chaintally.api.StakeRoutes;
 import io.chaintally.api.WebServer;
+import io.chaintally.api.explorer.ExplorerRoutes;
 import io.chaintally.api.nft.NftMetadataRoutes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public final class ApiServer implements AutoCloseable {
     List<Route> routes = new ArrayList<>(CoreRoutes.all(networks));
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));
+    routes.addAll(ExplorerRoutes.all());
     routes.add(Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks")));
     routes.removeIf(route -> !settings.has(route.feature()));
 

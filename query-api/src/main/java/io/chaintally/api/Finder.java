@@ -1,0 +1,222 @@
+package io.chaintally.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.chaintally.schemas.Lookup;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds rows of history through the look-up index. The index names the nearest blocks that have
+ * enough of them, and only those blocks are read. Conditions name values that {@link #bind} gives.
+ */
+public final class Finder {
+  private static final int MAX_ENTRIES = 10_000;
+
+  /** How much further each round looks, after one that found too little. */
+  private static final int GROWTH = 4;
+
+  /**
+   * What is selected.
+   *
+   * @param order a number and a text, named ordinal and label, that order one block's rows
+   * @param byToken whether the view is sorted by token first
+   */
+  public record Source(String view, String columns, String order, boolean byToken) {
+    public static final String BY_POSITION = "position AS ordinal, '' AS label";
+  }
+
+  /** A row's place in the list. */
+  private record Place(long height, long ordinal, String label) {
+    static List<String> keyOf(Row row) {
+      return List.of(
+          Long.toString(row.number("height")),
+          Long.toString(row.number("ordinal")),
+          row.text("label"));
+    }
+
+    static Place parse(List<String> key) {
+      Long height = key.size() == 3 ? Longs.tryParse(key.get(0)) : null;
+      Long ordinal = key.size() == 3 ? Longs.tryParse(key.get(1)) : null;
+      if (height == null || ordinal == null || height < 0 || ordinal < 0) {
+        throw Cursor.invalid();
+      }
+      return new Place(height, ordinal, key.get(2));
+    }
+  }
+
+  /**
+   * The nearest blocks in the index, each with its count of rows.
+   *
+   * @param isAll false if more entries follow, some of which may be the last block's
+   */
+  private record Candidates(List<Map.Entry<Long, Long>> blocks, boolean isAll) {}
+
+  private final Source source;
+  private final Map<String, Object> values = new HashMap<>();
+  private String entries = "key = {key:UInt64}";
+  private String condition = "true";
+  private boolean countsAreExact = true;
+
+  public Finder(Source source, Lookup kind, String subject) {
+    this.source = source;
+    values.put("key", kind.key(subject));
+  }
+
+  @CanIgnoreReturnValue
+  public Finder bind(String name, Object value) {
+    values.put(name, value);
+    return this;
+  }
+
+  /** Takes only some of the subject's entries in the index. */
+  @CanIgnoreReturnValue
+  public Finder entries(String sql) {
+    entries += " AND (" + sql + ")";
+    return this;
+  }
+
+  /** What makes a row one of those that the entries count. */
+  @CanIgnoreReturnValue
+  public Finder where(String sql) {
+    condition += " AND (" + sql + ")";
+    return this;
+  }
+
+  /** A condition that the index knows nothing of, so its counts are only estimates. */
+  @CanIgnoreReturnValue
+  public Finder sift(String sql) {
+    countsAreExact = false;
+    return where(sql);
+  }
+
+  public List<Row> find(Reading reading, Slice slice) {
+    return find(reading, slice, null);
+  }
+
+  public @Nullable Row newest(Reading reading) {
+    return Iterables.getFirst(find(reading, Slice.newest(1)), null);
+  }
+
+  /** The page of the slice that the request's cursor names. */
+  public Window<Row> page(Reading reading, Parameters request, Slice slice) {
+    Cursor cursor = request.cursor();
+    boolean descending = slice.descending() != (cursor != null && cursor.backwards());
+    Slice andOneMore = new Slice(slice.first(), slice.last(), descending, slice.limit() + 1, 0);
+    Place after = cursor == null ? null : Place.parse(cursor.key());
+    return Window.of(request, find(reading, andOneMore, after), Place::keyOf);
+  }
+
+  private List<Row> find(Reading reading, Slice slice, @Nullable Place after) {
+    reading.indexedHeight();
+    List<Row> found = new ArrayList<>();
+    Slice left = after == null ? slice : slice.from(after.height());
+    long skip = slice.offset();
+    for (long least = 1;
+        found.size() < slice.limit() && left.first() <= left.last();
+        least = Math.min(least * GROWTH, MAX_ENTRIES)) {
+      long missing = (long) slice.limit() - found.size();
+      Candidates candidates = candidates(reading, left, (skip + missing) * least);
+      List<Map.Entry<Long, Long>> blocks = candidates.blocks();
+      if (blocks.isEmpty()) {
+        break;
+      }
+      int near = 0;
+      while (countsAreExact && near < blocks.size() - 1 && blocks.get(near).getValue() <= skip) {
+        skip -= blocks.get(near++).getValue();
+      }
+      int far = near - 1;
+      for (long rows = 0; far < blocks.size() - 1 && rows < (skip + missing) * least; ) {
+        Map.Entry<Long, Long> block = blocks.get(++far);
+        // The cursor may lie at the very end of its block.
+        rows += after != null && block.getKey() == after.height() ? 0 : block.getValue();
+      }
+      Slice span = left.between(blocks.get(near).getKey(), blocks.get(far).getKey());
+      List<Row> rows = read(reading, span, after, skip + missing);
+      int skipped = (int) Math.min(skip, rows.size());
+      found.addAll(rows.subList(skipped, rows.size()));
+      skip -= skipped;
+      if (candidates.isAll() && far == blocks.size() - 1) {
+        break;
+      }
+      left = left.beyond(blocks.get(far).getKey());
+    }
+    return found;
+  }
+
+  private Candidates candidates(Reading reading, Slice slice, long wantedRows) {
+    long limit = Math.min(wantedRows + 1, MAX_ENTRIES);
+    List<Row> rows =
+        reading.rows(
+            "SELECT height, sequence, detail, count FROM %1$s ORDER BY key %2$s, height %2$s LIMIT %3$d"
+                .formatted(entriesInSlice(), direction(slice), limit),
+            valuesFor(slice));
+    Set<List<Object>> seen = new HashSet<>();
+    Map<Long, Long> blocks = new LinkedHashMap<>();
+    for (Row row : rows) {
+      if (seen.add(List.of(row.number("sequence"), row.text("detail")))) {
+        blocks.merge(row.number("height"), Math.max(1, row.number("count")), Long::sum);
+      }
+    }
+    return new Candidates(List.copyOf(blocks.entrySet()), rows.size() < limit);
+  }
+
+  private List<Row> read(Reading reading, Slice slice, @Nullable Place after, long limit) {
+    Map<String, Object> bound = valuesFor(slice);
+    String beyond = "true";
+    if (after != null) {
+      beyond =
+          "(height, ordinal, label) %s ({afterHeight:UInt64}, {afterOrdinal:UInt64}, unhex({afterLabel:String}))"
+              .formatted(slice.descending() ? "<" : ">");
+      bound.put("afterHeight", after.height());
+      bound.put("afterOrdinal", after.ordinal());
+      bound.put("afterLabel", HexFormat.of().formatHex(after.label().getBytes(UTF_8)));
+    }
+    String indexed =
+        source.byToken() ? "(token, height) IN (SELECT detail, height" : "height IN (SELECT height";
+    return reading.rows(
+        """
+        SELECT %1$s, %2$s FROM %3$s(position = {position:UInt64})
+        WHERE height BETWEEN {first:UInt64} AND {last:UInt64} AND %4$s FROM %5$s) AND %6$s AND %7$s
+        ORDER BY height %8$s, ordinal %8$s, label %8$s LIMIT %9$d
+        SETTINGS use_skip_indexes_if_final_exact_mode = 0
+        """
+            .formatted(
+                source.columns(),
+                source.order(),
+                source.view(),
+                indexed,
+                entriesInSlice(),
+                condition,
+                beyond,
+                direction(slice),
+                limit),
+        bound);
+  }
+
+  private String entriesInSlice() {
+    return "_lookups_at(position = {position:UInt64}) WHERE height BETWEEN {first:UInt64} AND {last:UInt64} AND "
+        + entries;
+  }
+
+  private Map<String, Object> valuesFor(Slice slice) {
+    Map<String, Object> bound = new HashMap<>(values);
+    bound.put("first", slice.first());
+    bound.put("last", slice.last());
+    return bound;
+  }
+
+  private static String direction(Slice slice) {
+    return slice.descending() ? "DESC" : "ASC";
+  }
+}

@@ -1,0 +1,141 @@
+package io.chaintally.api.explorer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.chaintally.api.Blocks;
+import io.chaintally.api.Envelope;
+import io.chaintally.api.Network;
+import io.chaintally.api.Parameters;
+import io.chaintally.api.Reading;
+import io.chaintally.api.Row;
+import io.chaintally.api.TokenInfo;
+import io.chaintally.api.Tokens;
+import io.chaintally.schemas.Lookup;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one address. */
+final class Addresses {
+  /** Each is the first entry that a read in one direction finds. */
+  private static final String END =
+      "(SELECT height FROM _lookups_at(position = {position:UInt64}) WHERE key = {%1$s:UInt64} ORDER BY key %2$s, height %2$s LIMIT 1)";
+
+  private static final List<Lookup> SIGHTINGS =
+      List.of(Lookup.PARTY, Lookup.HOLDER, Lookup.EMITTER);
+
+  private static final String SQL =
+      """
+      SELECT minOrNull(height) AS first_height, maxOrNull(height) AS last_height,
+          (SELECT sum(count) FROM (SELECT DISTINCT height, count FROM _lookups_at(position = {position:UInt64})
+                                   WHERE key = {PARTY:UInt64})) AS transactions
+      FROM (%s)
+      """
+          .formatted(
+              SIGHTINGS.stream()
+                  .flatMap(
+                      kind -> Stream.of(END.formatted(kind, "ASC"), END.formatted(kind, "DESC")))
+                  .collect(Collectors.joining(" UNION ALL ")));
+
+  /**
+   * An address.
+   *
+   * @param firstHeight of its first transaction, transfer, log or change of balance since the start
+   * @param delegate the contract whose code the account runs
+   * @param reasons for each field that is not known, why
+   */
+  record AddressInfo(
+      String address,
+      @Nullable Long firstHeight,
+      @Nullable Long lastHeight,
+      @Nullable Long transactions,
+      @Nullable Boolean isContract,
+      @Nullable String delegate,
+      @Nullable String creator,
+      @Nullable String creationTransaction,
+      @Nullable TokenInfo token,
+      boolean isCollection,
+      Map<String, String> reasons) {}
+
+  private Addresses() {}
+
+  static Envelope get(Reading reading, Parameters request) {
+    String address = request.address();
+    reading.indexedHeight();
+    boolean full = reading.network().scope().isFull();
+    Map<String, String> reasons = new TreeMap<>();
+    Map<String, Object> keys = new HashMap<>();
+    SIGHTINGS.forEach(kind -> keys.put(kind.name(), kind.key(address)));
+    Row seen = requireNonNull(reading.row(SQL, keys));
+    if (!full) {
+      reasons.put("transactions", FullScope.lacks("transactions"));
+    }
+    TokenInfo token = Tokens.find(reading, List.of(address)).get(address);
+    boolean isCollection = NftCollections.find(reading, address) != null;
+    TransactionInfo creation = full ? Transactions.thatCreated(reading, address) : null;
+
+    String code = code(reading, address);
+    String delegate = code == null ? null : reading.network().format().delegate(code);
+    Boolean isContract =
+        code == null
+            ? provenKind(reading, address, creation != null || token != null || isCollection)
+            : Boolean.valueOf(!code.equals("0x") && delegate == null);
+    if (code == null) {
+      String why =
+          reading.network().node() == null
+              ? "There is no node to ask for its code"
+              : "The node gave no code for the indexed block";
+      reasons.put("delegate", why + ".");
+      if (isContract == null) {
+        reasons.put("isContract", why + ", and the indexed blocks do not prove it either way.");
+      }
+    }
+    if (creation == null && !Boolean.FALSE.equals(isContract)) {
+      reasons.put(
+          "creator",
+          full
+              ? "No indexed transaction deployed it directly. A contract can also come from a factory, or from before the start."
+              : FullScope.lacks("transactions"));
+    }
+    return reading.answer(
+        new AddressInfo(
+            address,
+            seen.numberOrNull("first_height"),
+            seen.numberOrNull("last_height"),
+            full ? seen.number("transactions") : null,
+            isContract,
+            delegate,
+            creation == null ? null : creation.from(),
+            creation == null ? null : creation.hash(),
+            token,
+            isCollection,
+            reasons));
+  }
+
+  private static @Nullable String code(Reading reading, String address) {
+    Network.Node node = reading.network().node();
+    if (node == null) {
+      return null;
+    }
+    String blockHash = Blocks.at(reading, reading.indexedHeight()).hash();
+    try {
+      return node.code(address, blockHash);
+    } catch (RuntimeException e) {
+      return null;
+    }
+  }
+
+  /** A signature counts first, since an account that delegates can emit a token's logs. */
+  private static @Nullable Boolean provenKind(Reading reading, String address, boolean ranCode) {
+    TransactionInfo sent =
+        reading.network().scope().isFull() ? Transactions.lastSentBy(reading, address) : null;
+    if (sent != null && reading.network().format().provesNoContract(sent.type())) {
+      return false;
+    }
+    return ranCode ? Boolean.TRUE : null;
+  }
+}

@@ -1,0 +1,166 @@
+package io.chaintally.api.explorer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.chaintally.api.Envelope;
+import io.chaintally.api.Finder;
+import io.chaintally.api.Parameters;
+import io.chaintally.api.Problem;
+import io.chaintally.api.Reading;
+import io.chaintally.api.Row;
+import io.chaintally.api.Slice;
+import io.chaintally.api.TokenInfo;
+import io.chaintally.api.Tokens;
+import io.chaintally.api.Window;
+import io.chaintally.schemas.Lookup;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Transfers by address, token, contract, item and transaction. */
+public final class Transfers {
+  private static final Finder.Source SOURCE =
+      new Finder.Source(
+          "_transfers_at",
+          "height, time, position, tx_hash, log_index, token, from_address, to_address, amount, item_id",
+          Finder.Source.BY_POSITION,
+          true);
+
+  /**
+   * A transfer, with its token's description.
+   *
+   * @param item the id of an ERC-721 or ERC-1155 item
+   */
+  public record TransferInfo(
+      long height,
+      String time,
+      long position,
+      String transaction,
+      @Nullable Long logIndex,
+      String from,
+      String to,
+      String amount,
+      @Nullable String item,
+      String token,
+      String standard,
+      @Nullable String contract,
+      @Nullable String name,
+      @Nullable String symbol,
+      @Nullable Long decimals) {}
+
+  private Transfers() {}
+
+  /** Those of one kind of token. At least one of the address and the contract must be given. */
+  public static List<TransferInfo> find(
+      Reading reading,
+      @Nullable String address,
+      @Nullable String contract,
+      Lookup.TokenKind kind,
+      Slice slice) {
+    Finder finder = address == null ? ofContract(requireNonNull(contract)) : ofAddress(address);
+    if (contract != null) {
+      finder.entries("splitByChar(':', detail)[1] = {contract:String}").bind("contract", contract);
+    }
+    return describe(reading, finder.entries("tag = " + kind.tag()).find(reading, slice));
+  }
+
+  static Envelope listOfAddress(Reading reading, Parameters request) {
+    Finder finder = ofAddress(request.address());
+    String token = request.token();
+    return page(reading, request, token == null ? finder : only(reading, finder, token));
+  }
+
+  static Envelope listOfToken(Reading reading, Parameters request) {
+    return page(reading, request, ofToken(reading, requireNonNull(request.token())));
+  }
+
+  static Envelope listOfCollection(Reading reading, Parameters request) {
+    Finder finder = ofContract(NftCollections.named(reading, request).contract());
+    return page(reading, request, finder.entries("tag != " + Lookup.TokenKind.FUNGIBLE.tag()));
+  }
+
+  static Envelope listOfItem(Reading reading, Parameters request) {
+    NftItems.Item item = NftItems.named(reading, request);
+    Finder finder =
+        item.isUnique()
+            ? new Finder(SOURCE, Lookup.ITEM, Lookup.item(item.token(), item.id()))
+                .where("item_id = {item:UInt256}")
+                .bind("item", item.id())
+            : ofToken(reading, item.token());
+    return page(reading, request, finder);
+  }
+
+  /** The token scopes have these too, without the transaction itself. */
+  static Envelope listOfTransaction(Reading reading, Parameters request) {
+    String hash = Transactions.hashIn(reading, request);
+    Window<Row> page =
+        new Finder(SOURCE, Lookup.TRANSACTION_HASH, hash)
+            .entries("count > 0")
+            .sift("tx_hash = {hash:String}")
+            .bind("hash", hash)
+            .page(reading, request, new Slice(0, Long.MAX_VALUE, false, request.limit(), 0));
+    if (page.items().isEmpty() && reading.network().scope().isFull()) {
+      Transactions.named(reading, request);
+    }
+    return page.answer(reading, describe(reading, page.items()));
+  }
+
+  private static Finder ofAddress(String address) {
+    return new Finder(SOURCE, Lookup.HOLDER, address)
+        .entries("count > 0")
+        .where("from_address = {address:String} OR to_address = {address:String}")
+        .bind("address", address);
+  }
+
+  private static Finder ofContract(String contract) {
+    return new Finder(SOURCE, Lookup.TOKEN, contract);
+  }
+
+  private static Finder ofToken(Reading reading, String token) {
+    return only(reading, new Finder(SOURCE, Lookup.TOKEN, token), token);
+  }
+
+  private static Finder only(Reading reading, Finder finder, String token) {
+    if (Tokens.at(reading, token, reading.indexedHeight()).transfers() == null) {
+      throw Problem.unanswerable(
+          "The transfers of %s are not listed. Ask for transactions or balance changes."
+              .formatted(token));
+    }
+    return finder.entries("detail = {token:String}").bind("token", token);
+  }
+
+  private static Envelope page(Reading reading, Parameters request, Finder finder) {
+    Window<Row> page = finder.page(reading, request, Slice.asked(request));
+    return page.answer(reading, describe(reading, page.items()));
+  }
+
+  private static List<TransferInfo> describe(Reading reading, List<Row> rows) {
+    Map<String, TokenInfo> tokens =
+        Tokens.find(reading, Lists.transform(rows, row -> row.text("token")));
+    return rows.stream()
+        .map(row -> describe(row, requireNonNull(tokens.get(row.text("token")))))
+        .toList();
+  }
+
+  private static TransferInfo describe(Row row, TokenInfo token) {
+    return new TransferInfo(
+        row.number("height"),
+        row.time("time").toString(),
+        row.number("position"),
+        row.text("tx_hash"),
+        row.numberOrNull("log_index"),
+        row.text("from_address"),
+        row.text("to_address"),
+        requireNonNull(row.amount("amount")),
+        token.standard().equals(NftCollections.ERC1155)
+            ? NftItems.idIn(token.id())
+            : row.amount("item_id"),
+        token.id(),
+        token.standard(),
+        token.contract(),
+        token.name(),
+        token.symbol(),
+        token.decimals());
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.explorer;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package io.chaintally.sink;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.chaintally.avro.BalanceChange;
+import io.chaintally.avro.Block;
+import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.Log;
+import io.chaintally.avro.Transaction;
+import io.chaintally.avro.Transfer;
+import io.chaintally.schemas.Lookup;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+
+/** A batch's entries for the look-up index. See {@link Lookup}. */
+final class LookupRows {
+  private static final int TOPIC_BYTES = 32;
+
+  private record Entry(Lookup kind, String subject, String detail) {}
+
+  private static final class Tally {
+    int count;
+    int tag;
+  }
+
+  private final Rows rows = new Rows("_lookups", "key, height, shift, detail, count, tag");
+  private final Map<Entry, Tally> entries = new HashMap<>();
+
+  Rows rows() {
+    return rows;
+  }
+
+  /** Takes any frame but a revert. */
+  void add(WholeFrame frame) {
+    Block block = frame.contents().getBlock();
+    if (block != null) {
+      count(Lookup.BLOCKS, "", "");
+      count(Lookup.BLOCK_HASH, block.getHash(), "");
+      Set<String> transferring = new HashSet<>();
+      for (Transfer transfer : frame.transfers()) {
+        add(transfer);
+        transferring.add(transfer.getTxHash());
+      }
+      for (Transaction transaction : frame.contents().getTransactions()) {
+        add(transaction);
+        if (!transferring.contains(transaction.getHash())) {
+          entry(Lookup.TRANSACTION_HASH, transaction.getHash(), "");
+        }
+      }
+    }
+    for (BalanceChange change : frame.changes()) {
+      entry(Lookup.HOLDER, change.getAddress(), change.getToken());
+    }
+    write(frame.header());
+  }
+
+  private void add(Transaction transaction) {
+    count(Lookup.TRANSACTIONS, "", "");
+    String from = transaction.getFrom();
+    String to = transaction.getTo();
+    String created = transaction.getCreatedContract();
+    if (from != null) {
+      count(Lookup.PARTY, from, "").tag = Lookup.SENT;
+    }
+    if (to != null && !to.equals(from)) {
+      count(Lookup.PARTY, to, "");
+    }
+    if (created != null) {
+      count(Lookup.CREATED_CONTRACT, created, "");
+      if (!created.equals(from) && !created.equals(to)) {
+        count(Lookup.PARTY, created, "");
+      }
+    }
+    for (Log log : transaction.getLogs()) {
+      String event = firstTopic(log.getTopics());
+      count(Lookup.LOGS, "", "");
+      count(Lookup.EVENT, event, "");
+      count(Lookup.EMITTER, log.getAddress(), Lookup.eventDetail(event));
+    }
+  }
+
+  private void add(Transfer transfer) {
+    String token = transfer.getToken();
+    int colon = token.indexOf(':');
+    int kind = Lookup.TokenKind.FUNGIBLE.tag();
+    if (transfer.getItemId() != null) {
+      kind = Lookup.TokenKind.ERC721.tag();
+      count(Lookup.ITEM, Lookup.item(token, transfer.getItemId()), token).tag = kind;
+    } else if (colon >= 0 && Character.isDigit(token.charAt(colon + 1))) {
+      kind = Lookup.TokenKind.ERC1155.tag();
+    }
+    count(Lookup.TRANSACTION_HASH, transfer.getTxHash(), token).tag = kind;
+    count(Lookup.TOKEN, token, token).tag = kind;
+    if (colon >= 0) {
+      count(Lookup.TOKEN, token.substring(0, colon), token).tag = kind;
+    }
+    count(Lookup.HOLDER, transfer.getFrom(), token).tag = kind;
+    if (!transfer.getTo().equals(transfer.getFrom())) {
+      count(Lookup.HOLDER, transfer.getTo(), token).tag = kind;
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Tally count(Lookup kind, String subject, String detail) {
+    Tally tally = entry(kind, subject, detail);
+    tally.count++;
+    return tally;
+  }
+
+  @CanIgnoreReturnValue
+  private Tally entry(Lookup kind, String subject, String detail) {
+    return entries.computeIfAbsent(new Entry(kind, subject, detail), absent -> new Tally());
+  }
+
+  private void write(FrameHeader header) {
+    long height = header.getHeight();
+    long shift = header.getSequence() - height;
+    entries.forEach(
+        (entry, tally) -> {
+          rows.int64(entry.kind().key(entry.subject())).int64(height).int64(shift);
+          rows.string(entry.detail()).int32(tally.count).int8(tally.tag);
+        });
+    entries.clear();
+  }
+
+  private static String firstTopic(ByteBuffer topics) {
+    byte[] topic = new byte[Math.min(topics.remaining(), TOPIC_BYTES)];
+    topics.get(topics.position(), topic);
+    return "0x" + HexFormat.of().formatHex(topic);
+  }
+}

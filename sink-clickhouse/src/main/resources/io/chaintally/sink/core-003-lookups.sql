@@ -1,0 +1,39 @@
+-- Facts that find other facts by hash or address. The class Lookup lists the kinds of entry.
+
+CREATE TABLE IF NOT EXISTS _lookups
+(
+    key      UInt64 COMMENT 'the kind of entry, and a hash of its subject' CODEC(Delta, ZSTD),
+    height   UInt64 CODEC(T64, LZ4),
+    shift    Int64 COMMENT 'it rarely changes, so it takes less room than the sequence' CODEC(T64, LZ4),
+    detail   LowCardinality(String) COMMENT 'a token, or the start of a topic',
+    count    UInt32 COMMENT 'of the rows that the block has for it' CODEC(T64, LZ4),
+    tag      UInt8,
+    sequence UInt64 ALIAS toUInt64(height + shift)
+)
+ENGINE = ReplacingMergeTree ORDER BY (key, height, shift, detail)
+SETTINGS index_granularity = 4096, merge_selector_base = 10, $durable;
+
+-- Who owns an ERC-721 item after each block that moved it: once for its collection, with an empty
+-- party, and once for each address that sent or received it.
+CREATE TABLE IF NOT EXISTS _items
+(
+    party    String CODEC(ZSTD),
+    token    LowCardinality(String),
+    item     UInt256,
+    sequence UInt64 CODEC(T64, LZ4),
+    owner    String CODEC(ZSTD)
+)
+ENGINE = ReplacingMergeTree ORDER BY (party, token, item, sequence)
+SETTINGS index_granularity = 2048, merge_selector_base = 10, $durable;
+
+-- Without FINAL, which cannot stop early when it reads backwards. A row may stand twice.
+
+CREATE OR REPLACE VIEW _lookups_at AS
+SELECT *, sequence FROM _lookups
+WHERE sequence <= {position:UInt64}
+  AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64});
+
+CREATE OR REPLACE VIEW _items_at AS
+SELECT * FROM _items
+WHERE sequence <= {position:UInt64}
+  AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64});
