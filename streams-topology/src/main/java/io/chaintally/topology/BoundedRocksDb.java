@@ -26,6 +26,7 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
     tables.setIndexType(IndexType.kTwoLevelIndexSearch);
     tables.setPartitionFilters(true);
     tables.setPinTopLevelIndexAndFilter(true);
+    tables.setPinL0FilterAndIndexBlocksInCache(true);
     tables.setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash);
     options.setTableFormatConfig(tables);
     options.setWriteBufferManager(WRITE_BUFFERS);

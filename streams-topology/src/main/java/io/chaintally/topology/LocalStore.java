@@ -2,6 +2,7 @@ package io.chaintally.topology;
 
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -23,6 +24,12 @@ record LocalStore(String name) implements KeyValueBytesStoreSupplier {
       public @Nullable Long committedOffset(TopicPartition changelog) {
         Long offset = super.committedOffset(changelog);
         return offset == null && isEmpty() ? Long.valueOf(OffsetCheckpoint.OFFSET_UNKNOWN) : offset;
+      }
+
+      /** Only interactive queries need it, and the changelog asks for a copy at each write. */
+      @Override
+      public Position getPosition() {
+        return Position.emptyPosition();
       }
 
       private boolean isEmpty() {

@@ -38,6 +38,10 @@ final class SmallValues {
     slots = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
   }
 
+  static boolean fits(byte @Nullable [] value) {
+    return value == null || (value.length > 0 && value.length <= MAX_VALUE_BYTES);
+  }
+
   /**
    * Null if the store has to be asked.
    *
@@ -59,7 +63,7 @@ final class SmallValues {
    */
   synchronized void put(int hash, long fingerprint, byte @Nullable [] value) {
     int slot = find(hash, fingerprint);
-    if (value != null && (value.length == 0 || value.length > MAX_VALUE_BYTES)) {
+    if (!fits(value)) {
       if (slot >= 0) {
         bytes[slot + Long.BYTES] = EMPTY;
       }

@@ -122,7 +122,11 @@ public final class TopologyService extends LoopService {
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
 
     // For backfill. A frame at the head asks for a commit of its own.
-    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000);
+    // Nobody reads a record before its commit, and the broker syncs its disk for each batch.
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 2000);
+    // How often an idle thread wakes. A record wakes it at once.
+    settings.put(StreamsConfig.POLL_MS_CONFIG, 400);
     int cores = Runtime.getRuntime().availableProcessors();
     settings.put(
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,

@@ -18,19 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A state store that can undo the writes of any block that is not final yet, newest first.
- *
- * <p>A key that starts with a capital letter is one of the few that change in most blocks.
- */
+/** A state store that can undo the writes of any block that is not final yet, newest first. */
 final class UndoableStore {
   private static final String SEQUENCE = "S";
 
@@ -56,7 +50,7 @@ final class UndoableStore {
 
   record Undo(List<Undone> writes, ListMultimap<String, byte[]> notes) {}
 
-  private final RecentValues state;
+  private final WriteBackStore state;
   private final Journal journal;
   private BiConsumer<String, byte @Nullable []> listener = (key, value) -> {};
   private long sequence;
@@ -65,18 +59,17 @@ final class UndoableStore {
 
   static List<StoreBuilder<?>> builders(String name) {
     return List.of(
-        builder(name, Serdes.ByteArray()),
-        builder(name + "-busy", Serdes.ByteArray()).withCachingEnabled(),
-        builder(name + "-journal", Serdes.String()));
+        WriteBackStore.builder(name),
+        Stores.keyValueStoreBuilder(
+            new LocalStore(name + "-journal"), Serdes.String(), Serdes.ByteArray()));
   }
 
   static UndoableStore open(ProcessorContext<?, ?> context, String name) {
     return new UndoableStore(
-        new RecentValues(context.getStateStore(name), context.getStateStore(name + "-busy")),
-        new Journal(context.getStateStore(name + "-journal")));
+        context.getStateStore(name), new Journal(context.getStateStore(name + "-journal")));
   }
 
-  private UndoableStore(RecentValues state, Journal journal) {
+  private UndoableStore(WriteBackStore state, Journal journal) {
     this.state = state;
     this.journal = journal;
   }
@@ -186,9 +179,5 @@ final class UndoableStore {
         ByteBuffer.allocate(Long.BYTES + value.length).putLong(writtenBy).put(value).array();
     state.put(key, stored);
     return new Entry(stored);
-  }
-
-  private static <K> StoreBuilder<KeyValueStore<K, byte[]>> builder(String name, Serde<K> keys) {
-    return Stores.keyValueStoreBuilder(new LocalStore(name), keys, Serdes.ByteArray());
   }
 }
