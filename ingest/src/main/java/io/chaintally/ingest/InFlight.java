@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Frames that are published and not yet in ClickHouse. Bounds them, so a stalled stage holds. */
 final class InFlight implements AutoCloseable {
-  private static final long MAX_BYTES = 128 << 20;
+  private static final long MAX_BYTES = 256 << 20;
   private static final long MAX_FRAMES = 50_000;
 
   private record Sent(long lastSequence, long bytes) {}

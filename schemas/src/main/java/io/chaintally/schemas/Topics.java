@@ -90,7 +90,7 @@ public record Topics(
         ProducerConfig.BUFFER_MEMORY_CONFIG,
         MAX_RECORD_BYTES + (4L << 20),
         ProducerConfig.BATCH_SIZE_CONFIG,
-        512 << 10,
+        1 << 20,
         ProducerConfig.COMPRESSION_TYPE_CONFIG,
         "lz4");
   }

@@ -14,7 +14,6 @@ import io.chaintally.avro.Transaction;
 import io.chaintally.avro.Transfer;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 
 /**
@@ -119,7 +118,7 @@ final class FactRows {
       frame.changes().forEach(change -> add(stamp, change));
     }
     if (!frame.totals().isEmpty()) {
-      int day = (int) LocalDate.parse(frame.totals().get(0).getDay().getDate()).toEpochDay();
+      int day = StateRows.epochDay(frame.totals().get(0).getDay());
       frame.totals().forEach(totals -> add(day, totals));
     }
   }

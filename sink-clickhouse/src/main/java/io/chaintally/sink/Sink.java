@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies whole frames from the topics to ClickHouse: in large batches, or at once at the head. */
 public final class Sink extends LoopService {
-  private static final Duration MAX_BATCH_AGE = Duration.ofSeconds(3);
-  private static final long MAX_BATCH_BYTES = 64 << 20;
+  private static final Duration MAX_BATCH_AGE = Duration.ofSeconds(4);
+  private static final long MAX_BATCH_BYTES = 128 << 20;
   private static final Duration POLL = Duration.ofMillis(250);
 
   private final Topics topics;

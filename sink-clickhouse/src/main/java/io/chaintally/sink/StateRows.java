@@ -28,46 +28,43 @@ final class StateRows {
   /** The greatest UInt64. */
   private static final long FOREVER = -1;
 
-  private record Key(String token, String within) {}
+  private record Day(String token, String date) {}
 
-  private static final class Span<T> {
-    final T first;
-    T last;
-
-    Span(T first) {
-      this.first = first;
-      last = first;
-    }
-  }
+  /**
+   * No more than its row needs: a batch holds so many that the collector would feel whole changes.
+   */
+  private record Holding(long since, boolean erased, @Nullable String balance) {}
 
   private final Rows holdingRows = new Rows("_holdings", VERSION + "token, address, balance");
   private final Rows tokenRows =
       new Rows("_tokens", VERSION + DESCRIPTION_COLUMNS + ", " + TOTALS_COLUMNS);
   private final Rows dayRows =
       new Rows("_token_days", VERSION + "token, day, transfers, volume, holders");
-  private final Map<Key, Span<BalanceChange>> balances = new HashMap<>();
-  private final Map<Key, Span<TokenTotals>> tokens = new HashMap<>();
-  private final Map<Key, Span<TokenTotals>> days = new HashMap<>();
+
+  /** By token, then address. */
+  private final Map<String, Map<String, Holding>> holdings = new HashMap<>();
+
+  private final Map<String, TokenTotals> tokens = new HashMap<>();
+  private final Map<Day, TokenTotals> days = new HashMap<>();
 
   void add(WholeFrame frame) {
-    for (BalanceChange change : frame.changes()) {
-      extend(balances, new Key(change.getToken(), change.getAddress()), change);
-    }
+    frame.changes().forEach(this::addHolding);
     for (TokenTotals totals : frame.totals()) {
-      String token = totals.getToken().getId();
-      extend(tokens, new Key(token, ""), totals);
-      extend(days, new Key(token, totals.getDay().getDate()), totals);
+      addToken(totals);
+      addDay(totals);
     }
   }
 
-  /** Turns what was added into rows, and starts the next batch. */
+  /** Opens the last version of each key, and starts the next batch. */
   List<Rows> drain() {
-    List<Rows> tables =
-        List.of(writeHoldings(holdingRows), writeTokens(tokenRows), writeDays(dayRows));
-    balances.clear();
+    holdings.forEach(
+        (token, holders) -> holders.forEach((address, last) -> openHolding(token, address, last)));
+    tokens.values().forEach(this::openToken);
+    days.values().forEach(this::openDay);
+    holdings.clear();
     tokens.clear();
     days.clear();
-    return tables;
+    return List.of(holdingRows, tokenRows, dayRows);
   }
 
   static void writeDescription(Rows rows, TokenTotals totals) {
@@ -93,55 +90,62 @@ final class StateRows {
         .int64(totals.getTransfers());
   }
 
-  private Rows writeHoldings(Rows rows) {
-    balances.forEach(
-        (key, span) -> {
-          if (close(rows, span.first.getPreviousSequence(), span.first.getSequence())) {
-            rows.string(key.token()).string(key.within()).amount(span.first.getPrevious());
-          }
-          if (open(rows, span.last.getSequence(), span.last.getErased())) {
-            rows.string(key.token()).string(key.within()).amount(span.last.getBalance());
-          }
-        });
-    return rows;
+  private void addHolding(BalanceChange change) {
+    Holding earlier =
+        holdings
+            .computeIfAbsent(change.getToken(), token -> new HashMap<>())
+            .put(
+                change.getAddress(),
+                new Holding(change.getSequence(), change.getErased(), change.getBalance()));
+    if (earlier == null && close(holdingRows, change.getPreviousSequence(), change.getSequence())) {
+      holdingRows
+          .string(change.getToken())
+          .string(change.getAddress())
+          .amount(change.getPrevious());
+    }
   }
 
-  private Rows writeTokens(Rows rows) {
-    tokens.forEach(
-        (key, span) -> {
-          if (close(rows, span.first.getPreviousSequence(), span.first.getSequence())) {
-            rows.string(key.token()).string("").nullableString(null).nullableString(null);
-            rows.nullableString(null).nullableInt32(null).bool(false).bool(false).int64(0);
-            rows.string("").nullableString(null).int64(0).amount(null).int64(0);
-          }
-          if (open(rows, span.last.getSequence(), span.last.getToken().getErased())) {
-            writeDescription(rows, span.last);
-            writeTotals(rows, span.last);
-          }
-        });
-    return rows;
+  private void addToken(TokenTotals totals) {
+    String token = totals.getToken().getId();
+    if (tokens.put(token, totals) == null
+        && close(tokenRows, totals.getPreviousSequence(), totals.getSequence())) {
+      tokenRows.string(token).string("").nullableString(null).nullableString(null);
+      tokenRows.nullableString(null).nullableInt32(null).bool(false).bool(false).int64(0);
+      tokenRows.string("").nullableString(null).int64(0).amount(null).int64(0);
+    }
   }
 
-  private Rows writeDays(Rows rows) {
-    days.forEach(
-        (key, span) -> {
-          int date = (int) LocalDate.parse(key.within()).toEpochDay();
-          if (close(rows, span.first.getDay().getPreviousSequence(), span.first.getSequence())) {
-            rows.string(key.token())
-                .int32(date)
-                .nullableInt64(null)
-                .amount(null)
-                .nullableInt64(null);
-          }
-          if (open(rows, span.last.getSequence(), span.last.getDay().getErased())) {
-            writeDay(rows.string(key.token()), date, span.last);
-          }
-        });
-    return rows;
+  private void addDay(TokenTotals totals) {
+    String token = totals.getToken().getId();
+    TokenDay day = totals.getDay();
+    if (days.put(new Day(token, day.getDate()), totals) == null
+        && close(dayRows, day.getPreviousSequence(), totals.getSequence())) {
+      dayRows.string(token).int32(epochDay(day));
+      dayRows.nullableInt64(null).amount(null).nullableInt64(null);
+    }
   }
 
-  private static <T> void extend(Map<Key, Span<T>> spans, Key key, T record) {
-    spans.computeIfAbsent(key, absent -> new Span<>(record)).last = record;
+  private void openHolding(String token, String address, Holding last) {
+    if (open(holdingRows, last.since(), last.erased())) {
+      holdingRows.string(token).string(address).amount(last.balance());
+    }
+  }
+
+  private void openToken(TokenTotals last) {
+    if (open(tokenRows, last.getSequence(), last.getToken().getErased())) {
+      writeDescription(tokenRows, last);
+      writeTotals(tokenRows, last);
+    }
+  }
+
+  private void openDay(TokenTotals last) {
+    if (open(dayRows, last.getSequence(), last.getDay().getErased())) {
+      writeDay(dayRows.string(last.getToken().getId()), epochDay(last.getDay()), last);
+    }
+  }
+
+  static int epochDay(TokenDay day) {
+    return (int) LocalDate.parse(day.getDate()).toEpochDay();
   }
 
   /** Begins the row that closes a version, if there is one to close. */
