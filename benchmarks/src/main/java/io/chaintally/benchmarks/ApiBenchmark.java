@@ -1,5 +1,6 @@
 package io.chaintally.benchmarks;
 
+import com.google.common.base.Stopwatch;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class ApiBenchmark implements Callable<Integer> {
   private static final int HEAD_BLOCKS = 21;
-  private static final Duration IDLE = Duration.ofSeconds(10);
+  private static final Duration IDLE = Duration.ofSeconds(20);
 
   enum Part {
     HEAD,
@@ -130,8 +131,17 @@ final class ApiBenchmark implements Callable<Integer> {
       delay.time(() -> chaintally.awaitHeight(chain.height(), Duration.ofMillis(10)));
     }
     print("From a new block at the node until the API shows it", delay);
-    Thread.sleep(IDLE.toMillis() / 2);
+    Stopwatch auditing = Stopwatch.createStarted();
     Duration before = chaintally.cpu();
+    while (!chaintally.get("/status").at("/data/done").asBoolean()) {
+      Thread.sleep(1_000);
+    }
+    print(
+        "The audit of every token, once the chain stands still",
+        "%d s, %d ms of CPU"
+            .formatted(auditing.elapsed().toSeconds(), chaintally.cpu().minus(before).toMillis()));
+    Thread.sleep(IDLE.toMillis() / 2);
+    before = chaintally.cpu();
     Thread.sleep(IDLE.toMillis());
     double share = (double) chaintally.cpu().minus(before).toMillis() / IDLE.toMillis();
     print("Idle CPU, all processes", "%.1f%% of a core".formatted(100 * share));

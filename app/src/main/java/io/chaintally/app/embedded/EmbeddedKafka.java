@@ -123,6 +123,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     // The only broker has no successor, so fencing it for a pause could only do harm.
     settings.put("broker.session.timeout.ms", "45000");
     settings.put("broker.heartbeat.interval.ms", "500");
+    // Or the controller would write an empty record to disk twice a second.
+    settings.put("metadata.max.idle.interval.ms", "0");
 
     // It shares its heap and its cores with every stage.
     settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
