@@ -44,6 +44,11 @@ record ListTrial(Following chaintally, EvmChain chain, HugeToken token) {
         "The page after that, by a cursor some blocks old",
         () -> deep,
         is(token.page(now, middle + 100)));
+    String overtaken = next(LIST + "?at=" + (now - 1));
+    measure(
+        "A second page, after a block that changed every whale",
+        () -> overtaken,
+        is(token.page(now - 1, 100)));
     for (int height : List.of(now / 4, now * 3 / 4, now - 1)) {
       measure(
           "Top 100 at height " + height, () -> LIST + "?at=" + height, is(token.page(height, 0)));

@@ -21,7 +21,7 @@ public record Commit(
         """
         SELECT epoch, sequence, nullIf(height, -1) AS indexed_height, start_height, head_height,
             nullIf(final_height, -1) AS last_final, addresses
-        FROM _commits ORDER BY sequence DESC LIMIT 1
+        FROM _commits ORDER BY sequence DESC LIMIT 1 SETTINGS max_threads = 1
         """;
     Row row = Iterables.getOnlyElement(database.rows(sql, Map.of()), null);
     return row == null

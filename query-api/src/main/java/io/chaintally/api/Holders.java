@@ -133,10 +133,13 @@ public final class Holders {
     }
     String sql =
         """
-        SELECT 1 FROM _blocks_at(position = {position:UInt64})
-        WHERE height >= {height:UInt64} AND sequence <= {listed:UInt64} AND NOT EXISTS (
-          SELECT 1 FROM _token_history_at(position = {position:UInt64})
-          WHERE token = {token:String} AND height = {height:UInt64} AND sequence > {listed:UInt64})
+        WITH orphans AS (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
+        SELECT 1 FROM _blocks
+        WHERE height >= {height:UInt64} AND sequence <= {listed:UInt64} AND sequence NOT IN orphans
+          AND NOT EXISTS (
+            SELECT 1 FROM _token_history
+            WHERE token = {token:String} AND height = {height:UInt64} AND sequence > {listed:UInt64}
+              AND sequence <= {position:UInt64} AND sequence NOT IN orphans)
         LIMIT 1
         """;
     if (listing.position() != reading.commit().position()

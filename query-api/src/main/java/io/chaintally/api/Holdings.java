@@ -31,7 +31,7 @@ final class Holdings {
       GROUP BY address, token, since
       HAVING min(until) > {position:UInt64} AND (amount IS NULL OR amount != 0 OR token = {always:String})
       ORDER BY token %3$s LIMIT %4$d BY address
-      SETTINGS use_skip_indexes = 0, use_query_condition_cache = 0
+      SETTINGS use_skip_indexes = 0, use_query_condition_cache = 0, max_threads = 1, local_filesystem_read_method = 'pread'
       """;
 
   private static final String CHANGES =

@@ -51,6 +51,11 @@ record Marks(List<RankKey> keys, List<Long> rowsBefore, boolean upwards) {
     return new Marks(keys, rowsBefore, upwards);
   }
 
+  /** The SQL order that leads away from the start. */
+  String order() {
+    return upwards ? "inverse DESC, address DESC" : "inverse, address";
+  }
+
   /** The SQL condition for the keys between two marks, with its values bound. */
   String between(int from, int to, Map<String, Object> values) {
     return keys.get(upwards ? to : from).downTo(keys.get(upwards ? from : to), values);

@@ -22,8 +22,14 @@ final class RichList {
   /** So few holders are skipped by reading them. */
   private static final long SHALLOW = 2_000;
 
-  /** Most pages end before one of these marks, so reading that far is tried before counting. */
-  private static final List<Integer> NEAR_MARKS = List.of(3, 16);
+  /** Most pages end before this mark, so reading that far is tried before counting. */
+  private static final int NEAR_MARK = 12;
+
+  /** How many rows that attempt nets for each holder: batches leave pairs until they are merged. */
+  private static final int NEAR_ROWS_PER_HOLDER = 40;
+
+  /** For an older list, an attempt that fails would have read too many later changes. */
+  private static final int NEAR_BLOCKS = 100;
 
   /** Versions opened by the list's frame, less the closed ones that a merge has made one row. */
   private static final String VERSIONS =
@@ -33,10 +39,7 @@ final class RichList {
       WHERE token = {token:String} AND %s
       """;
 
-  private static final String STANDING =
-      "SELECT inverse, address "
-          + VERSIONS
-          + "GROUP BY inverse, address, since HAVING min(until) > {position:UInt64}";
+  private static final String STANDING = "SELECT inverse, address, since, until " + VERSIONS;
 
   /** A version has one opening row and at most one closing row, so they can be added up. */
   private static final String STANDING_COUNT =
@@ -53,17 +56,10 @@ final class RichList {
       SETTINGS use_skip_indexes_if_final_exact_mode = 0
       """;
 
-  private static final String LAST_CHANGE =
-      """
-      SELECT height, sequence FROM _token_history
-      WHERE token = {token:String} AND height <= {height:UInt64} AND sequence <= {position:UInt64}
-          AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
-      ORDER BY token DESC, height DESC, sequence DESC LIMIT 1
-      """;
-
   private final Reading reading;
   private final TokenInfo token;
   private final boolean past;
+  private final boolean recent;
 
   /** The token, and the height and sequence of a frame after which it stood as this list shows. */
   private final Map<String, Object> moment;
@@ -71,21 +67,17 @@ final class RichList {
   RichList(Reading reading, TokenInfo token, long height) {
     this.reading = reading;
     this.token = token;
-    past = height != reading.indexedHeight() && token.knownHolders() > 0;
-    if (past) {
-      Row last =
-          requireNonNull(reading.row(LAST_CHANGE, Map.of("token", token.id(), "height", height)));
-      moment =
-          Map.of(
-              "token",
-              token.id(),
-              "height",
-              last.number("height"),
-              "frame",
-              last.number("sequence"));
-    } else {
-      moment = Map.of("token", token.id(), "frame", reading.commit().position());
-    }
+    TokenRows rows = reading.database().tokens();
+    Row last =
+        height == reading.indexedHeight() || token.knownHolders() == 0
+            ? null
+            : rows.totalsAt(reading.commit(), token.id(), height);
+    past = last != null && last.number("sequence") != rows.lastChange(reading.commit(), token.id());
+    recent = !past || reading.indexedHeight() - height <= NEAR_BLOCKS;
+    moment = past && last != null
+            ? Map.of(
+                "token", token.id(), "height", last.number("height"), "frame", last.number("sequence"))
+            : Map.of("token", token.id(), "frame", reading.commit().position());
   }
 
   /** Holders in rank order, after skipping some from the top or from the bottom. */
@@ -137,13 +129,19 @@ final class RichList {
   }
 
   private List<Row> slice(Marks marks, long skipped, int count) {
-    if (!past && skipped <= SHALLOW) {
-      for (int mark : NEAR_MARKS) {
-        int end = Math.min(mark, marks.keys().size() - 1);
-        List<Row> rows = select(marks, 0, 0, end, skipped, count);
-        if (rows.size() == count) {
-          return rows;
-        }
+    if (recent && skipped <= SHALLOW) {
+      Map<String, Object> values = new HashMap<>(moment);
+      int end = Math.min(NEAR_MARK, marks.keys().size() - 1);
+      // With ties, so that no row is parted from the one that closes it.
+      String nearest =
+          "SELECT * FROM (%s) ORDER BY %s LIMIT %d WITH TIES SETTINGS optimize_read_in_order = 0"
+              .formatted(
+                  versions(marks, 0, 0, end, values),
+                  marks.order(),
+                  (skipped + count) * NEAR_ROWS_PER_HOLDER);
+      List<Row> rows = net(nearest, values, marks, skipped, count);
+      if (rows.size() == count) {
+        return rows;
       }
     }
     return sliceByCounting(marks, skipped, count);
@@ -161,24 +159,35 @@ final class RichList {
     Tally standing =
         new Tally(marks.rowsBefore(), start.from(), (from, to) -> count(marks, from, to, false));
     int end = standing.around(offset + count - 1).to();
-    return select(marks, start.from(), standing.around(0).from(), end, offset, count);
+    Map<String, Object> values = new HashMap<>(moment);
+    String rows = versions(marks, start.from(), standing.around(0).from(), end, values);
+    return net(rows, values, marks, offset, count);
   }
 
   /**
-   * Holders between two marks.
+   * The query for the rows between two marks.
    *
    * @param firstStanding a mark before which no balance still stands
    */
-  private List<Row> select(
-      Marks marks, int from, int firstStanding, int to, long offset, int count) {
-    Map<String, Object> values = new HashMap<>(moment);
-    String holders = STANDING.formatted(marks.between(firstStanding, to, values));
-    if (past) {
-      holders += " UNION ALL (%s)".formatted(REPLACED.formatted(marks.between(from, to, values)));
-    }
+  private String versions(
+      Marks marks, int from, int firstStanding, int to, Map<String, Object> values) {
+    String standing = STANDING.formatted(marks.between(firstStanding, to, values));
+    return past
+        ? "%s UNION ALL SELECT inverse, address, 0, 18446744073709551615 FROM (%s)"
+            .formatted(standing, REPLACED.formatted(marks.between(from, to, values)))
+        : standing;
+  }
+
+  /** A page of the holders whose version no row closes. */
+  private List<Row> net(
+      String rows, Map<String, Object> values, Marks marks, long offset, int count) {
     return reading.rows(
-        "SELECT address, bitNot(inverse) AS amount FROM (%1$s) ORDER BY inverse %2$s, address %2$s LIMIT %3$d OFFSET %4$d"
-            .formatted(holders, marks.upwards() ? "DESC" : "ASC", count, offset),
+        """
+        SELECT address, bitNot(inverse) AS amount FROM (%s)
+        GROUP BY inverse, address, since HAVING min(until) > {position:UInt64}
+        ORDER BY %s LIMIT %d OFFSET %d
+        """
+            .formatted(rows, marks.order(), count, offset),
         values);
   }
 

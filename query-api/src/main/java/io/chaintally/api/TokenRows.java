@@ -1,5 +1,10 @@
 package io.chaintally.api;
 
+import com.google.common.collect.Iterables;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
@@ -11,14 +16,32 @@ import java.util.Set;
 
 /** Tokens' rows of current state, which nearly every answer needs, kept for each position. */
 final class TokenRows {
-  private static final String SQL =
-      "SELECT * FROM _tokens_at(position = {position:UInt64}) WHERE token IN " + Database.KEYS;
+  // Without the views, which take longer to plan than these take to run.
+  private static final String CURRENT =
+      """
+      SELECT * FROM _tokens FINAL
+      WHERE token IN %s AND since <= {position:UInt64} AND until > {position:UInt64}
+      """
+          .formatted(Database.KEYS);
+
+  private static final String TOTALS =
+      """
+      SELECT * FROM _token_history
+      WHERE token = {token:String} AND height <= {height:UInt64} AND sequence <= {position:UInt64}
+          AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
+      ORDER BY token DESC, height DESC, sequence DESC LIMIT 1
+      """;
 
   private record Key(long epoch, long position, String token) {}
+
+  private record Past(Key key, long height) {}
 
   private final Database database;
   private final Cache<Key, Row> rows =
       Caffeine.newBuilder().maximumSize(10_000).expireAfterWrite(Duration.ofSeconds(30)).build();
+
+  private final Cache<Past, Row> totals =
+      Caffeine.newBuilder().maximumSize(1_000).expireAfterWrite(Duration.ofSeconds(30)).build();
 
   TokenRows(Database database) {
     this.database = database;
@@ -36,10 +59,29 @@ final class TokenRows {
         found.put(id, row);
       }
     }
-    for (Row row : database.lookUp("token", missing, SQL, Map.of("position", commit.position()))) {
+    for (Row row : database.lookUp("token", missing, CURRENT, Map.of("position", commit.position()))) {
       rows.put(new Key(commit.epoch(), commit.position(), row.text("token")), row);
       found.put(row.text("token"), row);
     }
     return found;
+  }
+
+  /** The frame that last changed an indexed token or any of its balances. */
+  long lastChange(Commit commit, String id) {
+    return requireNonNull(at(commit, List.of(id)).get(id)).number("since");
+  }
+
+  /** Its last row of history up to a height. Null before its first. */
+  @Nullable Row totalsAt(Commit commit, String id, long height) {
+    Past past = new Past(new Key(commit.epoch(), commit.position(), id), height);
+    Row row = totals.getIfPresent(past);
+    if (row == null) {
+      Map<String, Object> values = Map.of("position", commit.position(), "token", id, "height", height);
+      row = Iterables.getOnlyElement(database.rows(TOTALS, values), null);
+    }
+    if (row != null) {
+      totals.put(past, row);
+    }
+    return row;
   }
 }

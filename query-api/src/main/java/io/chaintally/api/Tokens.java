@@ -69,13 +69,7 @@ public final class Tokens {
     if (height == reading.indexedHeight()) {
       return TokenInfo.of(token, token);
     }
-    String totals =
-        """
-        SELECT * FROM _token_history_at(position = {position:UInt64})
-        WHERE token = {token:String} AND height <= {height:UInt64}
-        ORDER BY token DESC, height DESC, sequence DESC LIMIT 1
-        """;
-    return TokenInfo.of(token, reading.row(totals, Map.of("token", id, "height", height)));
+    return TokenInfo.of(token, reading.database().tokens().totalsAt(reading.commit(), id, height));
   }
 
   public static Map<String, TokenInfo> find(Reading reading, List<String> ids) {
