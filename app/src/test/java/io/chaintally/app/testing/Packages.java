@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** Installs other makers' tools under target, once for each version of their list. */
 public final class Packages {
@@ -35,9 +38,11 @@ public final class Packages {
   public static String node(String script, String... arguments)
       throws IOException, InterruptedException {
     Path folder = npm();
-    Files.copy(NPM_SOURCES.resolve(script), folder.resolve(script), REPLACE_EXISTING);
+    Path copy = Files.createTempFile(folder, "script", ".js");
+    Files.copy(NPM_SOURCES.resolve(script), copy, REPLACE_EXISTING);
     return Program.run(
-        folder, ObjectArrays.concat(new String[] {"node", script}, arguments, String.class));
+        folder,
+        ObjectArrays.concat(new String[] {"node", copy.toString()}, arguments, String.class));
   }
 
   /** The folder to put on Python's path for the examples. */
@@ -59,10 +64,16 @@ public final class Packages {
       throws IOException, InterruptedException {
     Path folder = Files.createDirectories(Path.of("target", name).toAbsolutePath());
     Path installed = folder.resolve("installed");
-    if (!Files.exists(installed) || Files.mismatch(list, installed) >= 0) {
-      Files.copy(list, folder.resolve(list.getFileName()), REPLACE_EXISTING);
-      Program.run(folder, command);
-      Files.copy(list, installed, REPLACE_EXISTING);
+    // Tests can run in several processes.
+    try (FileChannel file =
+            FileChannel.open(
+                folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileLock unused = file.lock()) {
+      if (!Files.exists(installed) || Files.mismatch(list, installed) >= 0) {
+        Files.copy(list, folder.resolve(list.getFileName()), REPLACE_EXISTING);
+        Program.run(folder, command);
+        Files.copy(list, installed, REPLACE_EXISTING);
+      }
     }
     return folder;
   }

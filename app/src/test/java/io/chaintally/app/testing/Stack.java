@@ -40,11 +40,8 @@ public final class Stack {
 
   private static Path newDirectory() {
     try {
-      Path directory = Path.of("target", "test-stack").toAbsolutePath();
-      if (Files.exists(directory)) {
-        MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
-      return Files.createDirectories(directory);
+      // Tests can run in several processes.
+      return Files.createTempDirectory(Path.of("target").toAbsolutePath(), "test-stack");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
