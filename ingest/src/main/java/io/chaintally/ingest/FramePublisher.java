@@ -28,6 +28,7 @@ final class FramePublisher implements AutoCloseable {
   private final NavigableMap<Long, String> hashes;
   private final Stopwatch sinceLastFrame = Stopwatch.createUnstarted();
   private FrameHeader last;
+  private long lastRevert;
   private int typicalFrameBytes = 1 << 20;
 
   FramePublisher(
@@ -99,7 +100,13 @@ final class FramePublisher implements AutoCloseable {
       frames.add(withoutBlock(next(FrameKind.REVERT, -1, head, false)));
       hashes.pollLastEntry();
     }
+    lastRevert = last.getSequence();
     publish(frames);
+  }
+
+  /** Whether ClickHouse may still show a block that has been taken back. */
+  boolean isIndexOrphaned() {
+    return inFlight.indexedSequence() < lastRevert;
   }
 
   /** Reports a new head or final height. The top block must be known to be on the node's chain. */

@@ -61,6 +61,10 @@ final class InFlight implements AutoCloseable {
     return sent.isEmpty();
   }
 
+  long indexedSequence() {
+ return indexed.getSequence();
+ }
+
   long indexedHeight() {
     return indexed.getHeight();
   }

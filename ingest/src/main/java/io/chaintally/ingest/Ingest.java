@@ -208,6 +208,10 @@ public final class Ingest extends LoopService {
   }
 
   private void audit(boolean caughtUp) {
+    // Holders from orphaned blocks would come into lists that no clean run has them in.
+    if (publisher.isIndexOrphaned()) {
+      return;
+    }
     String hash = publisher.hashAt(top());
     try {
       Audit audit = hash == null ? null : job.auditor().audit(top(), hash, caughtUp);
