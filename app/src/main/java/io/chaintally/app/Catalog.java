@@ -27,11 +27,7 @@ public record Catalog(Client clickHouse) {
   public Map<String, StoredNetwork> all() {
     Map<String, StoredNetwork> networks = new TreeMap<>();
     for (String name : Store.networks(clickHouse)) {
-      Migrations.refuseNewer(clickHouse, name);
-      String settings = new Store(clickHouse, name).settings();
-      if (settings != null) {
-        networks.put(name, parse(settings));
-      }
+      networks.computeIfAbsent(name, this::read);
     }
     return networks;
   }
@@ -53,21 +49,18 @@ public record Catalog(Client clickHouse) {
   }
 
   public @Nullable StoredNetwork find(String name) {
-    if (!Store.networks(clickHouse).contains(name)) {
-      return null;
-    }
-    Migrations.refuseNewer(clickHouse, name);
-    String settings = new Store(clickHouse, name).settings();
-    return settings == null ? null : parse(settings);
+    return Store.networks(clickHouse).contains(name) ? read(name) : null;
   }
 
   void put(String name, StoredNetwork network) {
     new Store(clickHouse, name).saveSettings(JSON.valueToTree(network).toString());
   }
 
-  private static StoredNetwork parse(String settings) {
+  private @Nullable StoredNetwork read(String name) {
+    Migrations.refuseNewer(clickHouse, name);
+    String settings = new Store(clickHouse, name).settings();
     try {
-      return JSON.readValue(settings, StoredNetwork.class);
+      return settings == null ? null : JSON.readValue(settings, StoredNetwork.class);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
