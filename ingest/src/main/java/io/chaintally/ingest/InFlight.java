@@ -62,8 +62,8 @@ final class InFlight implements AutoCloseable {
   }
 
   long indexedSequence() {
- return indexed.getSequence();
- }
+    return indexed.getSequence();
+  }
 
   long indexedHeight() {
     return indexed.getHeight();

@@ -72,11 +72,18 @@ final class RichList {
         height == reading.indexedHeight() || token.knownHolders() == 0
             ? null
             : rows.totalsAt(reading.commit(), token.id(), height);
+    // Unless the token has changed since, the list is today's.
     past = last != null && last.number("sequence") != rows.lastChange(reading.commit(), token.id());
     recent = !past || reading.indexedHeight() - height <= NEAR_BLOCKS;
-    moment = past && last != null
+    moment =
+        past && last != null
             ? Map.of(
-                "token", token.id(), "height", last.number("height"), "frame", last.number("sequence"))
+                "token",
+                token.id(),
+                "height",
+                last.number("height"),
+                "frame",
+                last.number("sequence"))
             : Map.of("token", token.id(), "frame", reading.commit().position());
   }
 

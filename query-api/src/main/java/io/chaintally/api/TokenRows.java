@@ -1,18 +1,18 @@
 package io.chaintally.api;
 
-import com.google.common.collect.Iterables;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tokens' rows of current state, which nearly every answer needs, kept for each position. */
 final class TokenRows {
@@ -59,7 +59,8 @@ final class TokenRows {
         found.put(id, row);
       }
     }
-    for (Row row : database.lookUp("token", missing, CURRENT, Map.of("position", commit.position()))) {
+    for (Row row :
+        database.lookUp("token", missing, CURRENT, Map.of("position", commit.position()))) {
       rows.put(new Key(commit.epoch(), commit.position(), row.text("token")), row);
       found.put(row.text("token"), row);
     }
@@ -76,7 +77,8 @@ final class TokenRows {
     Past past = new Past(new Key(commit.epoch(), commit.position(), id), height);
     Row row = totals.getIfPresent(past);
     if (row == null) {
-      Map<String, Object> values = Map.of("position", commit.position(), "token", id, "height", height);
+      Map<String, Object> values =
+          Map.of("position", commit.position(), "token", id, "height", height);
       row = Iterables.getOnlyElement(database.rows(TOTALS, values), null);
     }
     if (row != null) {

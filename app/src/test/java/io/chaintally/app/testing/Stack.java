@@ -1,7 +1,5 @@
 package io.chaintally.app.testing;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.chaintally.app.LogFile;
 import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.app.embedded.Platform;
