@@ -8,6 +8,7 @@ import io.chaintally.api.Host;
 import io.chaintally.api.Metrics;
 import io.chaintally.api.Network;
 import io.chaintally.api.Report;
+import io.chaintally.api.server.Access;
 import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.ClickHouseLogin;
@@ -42,7 +43,11 @@ class HealthTest {
               .toList();
       ApiServer server =
           new ApiServer(
-              login.connect(), () -> served, Duration.ofMinutes(2), host, ApiSettings.DEFAULT);
+              login.connect(),
+              () -> served,
+              Duration.ofMinutes(2),
+              host,
+              ApiSettings.DEFAULT.with(Access.PRIVATE));
       return new Apart(server, "http://127.0.0.1:" + server.start(Ports.LOOPBACK, 0));
     }
 

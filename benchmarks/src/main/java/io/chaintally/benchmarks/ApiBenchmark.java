@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "api",
     description =
-        "Measures the start, the delay at the head, rich lists and the API under load. Needs wrk.",
+        "Measures the start, the delay at the head, live events, rich lists and the API under load. Needs wrk.",
     showDefaultValues = true,
     sortOptions = false)
 final class ApiBenchmark implements Callable<Integer> {
@@ -27,6 +27,7 @@ final class ApiBenchmark implements Callable<Integer> {
 
   enum Part {
     HEAD,
+    EVENTS,
     LISTS,
     LOAD
   }
@@ -75,6 +76,9 @@ final class ApiBenchmark implements Callable<Integer> {
         askDuringBackfill(chaintally, chain);
         if (only.contains(Part.HEAD)) {
           followHead(chaintally, chain);
+        }
+        if (only.contains(Part.EVENTS)) {
+          new EventsTrial(chaintally, chain).run();
         }
         HugeToken token = new HugeToken(only.contains(Part.LISTS) ? holders : 0, falling);
         if (only.contains(Part.LISTS)) {

@@ -30,7 +30,9 @@ record Running(Path data) {
     return ImmutableList.<String>builder()
         .add(LAUNCHER, "run", "--rpc", nodeUrl, "--network", NETWORK)
         .add("--to", String.valueOf(to), "--data", data.toString())
-        .add("--port", "0", "--kafka-port", "0", "--clickhouse-port", "0");
+        .add("--port", "0", "--kafka-port", "0", "--clickhouse-port", "0")
+        // One client stands for many, and a slow answer is a figure to report.
+        .add("--no-throttle", "--request-timeout", "60");
   }
 
   /** Empty while it starts. */

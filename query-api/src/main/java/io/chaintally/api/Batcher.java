@@ -1,6 +1,5 @@
 package io.chaintally.api;
 
-import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Collection;
@@ -9,7 +8,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 
@@ -57,17 +55,7 @@ final class Batcher<Q, R> {
     if (leads) {
       run(question, batch);
     }
-    return join(batch.result);
-  }
-
-  /** Waits for a result, and throws what its maker threw. */
-  static <T> T join(CompletableFuture<T> result) {
-    try {
-      return result.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(Throwables.getCausalChain(e).get(1));
-      throw e;
-    }
+    return Budget.await(batch.result);
   }
 
   private void run(Q question, Batch batch) {

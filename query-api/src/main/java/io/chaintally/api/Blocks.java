@@ -29,7 +29,7 @@ public final class Blocks {
       @Nullable String gasUsed,
       @Nullable String gasLimit,
       @Nullable String baseFee) {
-    static BlockInfo of(Row row) {
+    public static BlockInfo of(Row row) {
       return new BlockInfo(
           row.number("height"),
           row.text("hash"),

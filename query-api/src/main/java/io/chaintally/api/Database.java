@@ -1,13 +1,18 @@
 package io.chaintally.api;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import java.time.Duration;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,7 +23,8 @@ import java.util.function.Consumer;
 
 /** One network's database. Values reach a query only as parameters that the server binds. */
 public final class Database {
-  static final Duration TIME_LIMIT = Duration.ofSeconds(30);
+  /** ClickHouse ends a query at its limit. The client waits this much longer to hear of it. */
+  private static final long GRACE_MILLIS = 250;
 
   /** Stands in a look-up for the set of keys. */
   public static final String KEYS = "splitByChar(' ', {keys:String})";
@@ -44,9 +50,15 @@ public final class Database {
   }
 
   public List<Row> rows(String sql, Map<String, Object> parameters) {
-    QuerySettings settings =
-        settings().serverSetting("max_execution_time", Long.toString(TIME_LIMIT.toSeconds()));
-    return client.queryAll(sql, parameters, settings).stream().map(Row::new).toList();
+    Budget budget = Budget.current();
+    try {
+      return budget.inTurn(() -> client.queryAll(sql, parameters, settings(budget))).stream()
+          .map(Row::new)
+          .toList();
+    } catch (ClickHouseException e) {
+      budget.requireTime();
+      throw e;
+    }
   }
 
   /**
@@ -59,6 +71,7 @@ public final class Database {
       String column, Collection<String> keys, String sql, Map<String, Object> parameters) {
     List<Row> rows = new ArrayList<>();
     for (List<String> some : Iterables.partition(keys, Batcher.MAX_KEYS)) {
+      Budget.current().admit();
       ListMultimap<String, Row> found = lookUps.get(new LookUp(column, sql, parameters), some);
       some.forEach(key -> rows.addAll(found.get(key)));
     }
@@ -67,9 +80,17 @@ public final class Database {
 
   /** For a result too large to hold. */
   public void forEachRow(String sql, Map<String, Object> parameters, Consumer<Row> action) {
-    try (var records = client.queryRecords(sql, parameters, settings()).join()) {
-      records.forEach(record -> action.accept(new Row(record)));
+    Budget budget = Budget.current();
+    budget.requireTime();
+    QuerySettings settings =
+        settings(budget).serverSetting("cancel_http_readonly_queries_on_client_close", "1");
+    try (var records = client.queryRecords(sql, parameters, settings).join()) {
+      for (GenericRecord record : records) {
+        budget.requireTime();
+        action.accept(new Row(record));
+      }
     } catch (Exception e) {
+      budget.requireTime();
       Throwables.throwIfUnchecked(e);
       throw new IllegalStateException(e);
     }
@@ -81,7 +102,14 @@ public final class Database {
     return Multimaps.index(rows(lookUp.sql(), parameters), row -> row.text(lookUp.column()));
   }
 
-  private QuerySettings settings() {
-    return new QuerySettings().setDatabase(name);
+  private QuerySettings settings(Budget budget) {
+    // Rounded up, since zero would mean no limit.
+    long millis = Math.max(0, NANOSECONDS.toMillis(budget.nanosLeft())) + 1;
+    QuerySettings settings =
+        new QuerySettings()
+            .setDatabase(name)
+            .serverSetting("max_execution_time", BigDecimal.valueOf(millis, 3).toPlainString());
+    settings.setNetworkTimeout(millis + GRACE_MILLIS, ChronoUnit.MILLIS);
+    return settings;
   }
 }

@@ -36,6 +36,10 @@ final class HttpMetrics implements RequestLogger {
 
   @Override
   public void handle(Context context, Float millis) {
+    if (context.req().isAsyncStarted()) {
+      // How long a stream of events stayed open says nothing about speed.
+      return;
+    }
     Endpoint route = context.endpoints().matchedHttpEndpoint();
     Labels labels =
         new Labels(

@@ -13,7 +13,9 @@ public record Parameter(
   public enum Type {
     TEXT,
     NUMBER,
-    FLAG
+    FLAG,
+    /** Text, in a header. */
+    HEADER
   }
 
   public static final Parameter NETWORK = text("network", "A name from /api/v1/networks.");
@@ -41,6 +43,10 @@ public record Parameter(
 
   public static Parameter flag(String name, String description) {
     return new Parameter(name, Type.FLAG, description, List.of(), false);
+  }
+
+  public static Parameter header(String name, String description) {
+    return new Parameter(name, Type.HEADER, description, List.of(), false);
   }
 
   public static Parameter choice(String name, String description, String... choices) {

@@ -2,6 +2,8 @@ package io.chaintally.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import io.chaintally.chains.ChainFormat;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A request's path and query parameters, checked and in canonical form. */
@@ -19,6 +22,7 @@ public final class Parameters {
   static final int DEFAULT_LIMIT = 100;
   static final int MAX_LIMIT = 1000;
   private static final Set<String> PER_PAGE = Set.of("cursor", "limit", "from");
+  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private final String path;
   private final ChainFormat format;
@@ -41,9 +45,14 @@ public final class Parameters {
     }
     values.putAll(context.pathParamMap());
     pathNames = context.pathParamMap().keySet();
+    if (accepted.contains("cursor")) {
+      // Also where a list turns out too short to need it.
+      keep("limit", limit());
+    }
   }
 
   public static void refuseOthers(Context context, List<String> accepted) {
+    refuseUndecodable(context);
     context
         .queryParamMap()
         .forEach(
@@ -60,6 +69,15 @@ public final class Parameters {
                 throw Problem.badParameter(name, "give it once");
               }
             });
+  }
+
+  /** Javalin would leave such a parameter out. */
+  private static void refuseUndecodable(Context context) {
+    for (String pair : Splitter.on('&').split(Strings.nullToEmpty(context.queryString()))) {
+      if (BAD_ESCAPE.matcher(pair).find()) {
+        throw Problem.badParameter(pair.replaceFirst("=.*", ""), "write a percent sign as %25");
+      }
+    }
   }
 
   public @Nullable String text(String name) {

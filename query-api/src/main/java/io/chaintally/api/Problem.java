@@ -1,8 +1,9 @@
 package io.chaintally.api;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import io.javalin.http.Context;
+import io.javalin.http.Header;
 import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A request that gets no answer, and why: an RFC 9457 problem document. */
 public final class Problem extends RuntimeException {
+  public static final String MEDIA_TYPE = "application/problem+json";
+
   private static final long serialVersionUID = 1L;
+
+  /** What the client gets. */
+  public record Document(
+      String type,
+      String title,
+      int status,
+      String detail,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Cause> causes) {}
 
   /**
    * One reason why a process is not ready.
@@ -70,13 +81,25 @@ public final class Problem extends RuntimeException {
     return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail);
   }
 
+  public static Problem throttled(String detail) {
+    return new Problem(HttpStatus.TOO_MANY_REQUESTS, detail);
+  }
+
   public void writeTo(Context context) {
-    ObjectNode document = Json.MAPPER.createObjectNode();
-    document.put("type", "about:blank").put("title", status.getMessage());
-    document.put("status", status.getCode()).put("detail", getMessage());
-    if (!causes.isEmpty()) {
-      document.putPOJO("causes", causes);
+    if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
+      context.header(Header.RETRY_AFTER, "1");
     }
-    context.status(status).contentType("application/problem+json").result(Json.bytes(document));
+    context.header(Header.CACHE_CONTROL, "no-store").removeHeader(Header.CONTENT_DISPOSITION);
+    context.status(status).contentType(MEDIA_TYPE).result(bytes());
+  }
+
+  byte[] bytes() {
+    return Json.bytes(
+        new Document(
+            "about:blank",
+            status.getMessage(),
+            status.getCode(),
+            String.valueOf(getMessage()),
+            causes));
   }
 }

@@ -62,6 +62,12 @@ public record Route(
   /** It checks its own parameters and writes its own answer. Its queries' time is limited. */
   public record Raw(Handler handler) implements Action {}
 
+  /** It keeps the connection open. The server limits how many are. */
+  public record Events(Handler handler) implements Action {}
+
+  /** For monitoring, which has no limits. */
+  public record Probe(Handler handler) implements Action {}
+
   /** The files under a folder of the class path. */
   public record Files(String folder) implements Action {}
 
@@ -159,6 +165,14 @@ public record Route(
 
     public Route raw(Handler handler) {
       return build(new Raw(handler));
+    }
+
+    public Route events(Handler handler) {
+      return build(new Events(handler));
+    }
+
+    Route probe(Handler handler) {
+      return build(new Probe(handler));
     }
 
     private Route build(Action action) {

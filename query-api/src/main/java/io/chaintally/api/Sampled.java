@@ -51,9 +51,9 @@ public final class Sampled<T> {
     this.maxAge = maxAge;
   }
 
-  /** Waits for as long as it takes, and throws what the source threw. */
+  /** Waits for as long as the request may, and throws what the source threw. */
   T await() {
-    Outcome<T> outcome = fresh().join();
+    Outcome<T> outcome = Budget.await(fresh());
     if (outcome.error() != null) {
       throw (RuntimeException) outcome.error();
     }

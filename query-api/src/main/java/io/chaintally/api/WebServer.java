@@ -1,20 +1,18 @@
 package io.chaintally.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.clickhouse.client.api.ClickHouseException;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
+import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jetty.JettyServerThreadPoolMetrics;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What every listening process has: liveness, readiness, metrics, and problem documents. */
+/** Listens, times the requests, and answers each error with a problem document. */
 public final class WebServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
 
@@ -36,6 +34,7 @@ public final class WebServer implements AutoCloseable {
     List<Problem.Cause> causes(@Nullable String network);
   }
 
+  private final List<String> registered = new ArrayList<>();
   private final Javalin javalin;
 
   /** For a process that runs stages and no API. It is ready while those run. */
@@ -47,16 +46,19 @@ public final class WebServer implements AutoCloseable {
                     .forEach(
                         (name, report) ->
                             ReportMetrics.collect(report.get(), values.with("network", name))));
-    return new WebServer(
-        host,
+    Readiness readiness =
         network ->
             causesIn(
                 network == null ? host.reports().keySet() : Set.of(network),
-                name -> Problem.networkIn(host.reports(), name).get().problems()),
-        routes -> {});
+                name -> Problem.networkIn(host.reports(), name).get().problems());
+    return new WebServer(
+        host,
+        config ->
+            MonitoringRoutes.all(host, readiness)
+                .forEach(route -> add(route, ((Route.Probe) route.action()).handler(), config)));
   }
 
-  public WebServer(Host host, Readiness readiness, Consumer<JavalinConfig> moreRoutes) {
+  public WebServer(Host host, Consumer<JavalinConfig> routes) {
     javalin =
         Javalin.create(
             config -> {
@@ -68,8 +70,17 @@ public final class WebServer implements AutoCloseable {
                   server ->
                       new JettyServerThreadPoolMetrics(server.getThreadPool(), Tags.empty())
                           .bindTo(host.metrics().registry()));
-              addRoutes(config.routes, host, readiness);
-              moreRoutes.accept(config);
+              config.jetty.modifyServer(server -> server.setErrorHandler(new JettyProblems()));
+              config.jetty.modifyHttpConfiguration(
+                  http -> http.setRequestHeaderSize(JettyProblems.MAX_HEAD_BYTES));
+              config.events.handlerAdded(
+                  added -> {
+                    if (added.getHttpMethod().isHttpMethod()) {
+                      registered.add(added.getHttpMethod().name() + " " + added.getPath());
+                    }
+                  });
+              config.routes.before(context -> context.header("X-Content-Type-Options", "nosniff"));
+              routes.accept(config);
               addProblems(config.routes);
             });
   }
@@ -91,29 +102,17 @@ public final class WebServer implements AutoCloseable {
     javalin.stop();
   }
 
-  private static void addRoutes(RoutesConfig routes, Host host, Readiness readiness) {
-    routes.before(context -> context.header("X-Content-Type-Options", "nosniff"));
-    routes.get("/health/live", context -> Json.send(context, Map.of("status", "live")));
-    routes.get(
-        "/health/ready",
-        context -> {
-          Parameters.refuseOthers(context, List.of("network"));
-          String waiting = host.waiting().get();
-          List<Problem.Cause> causes =
-              waiting != null
-                  ? List.of(new Problem.Cause(null, waiting))
-                  : readiness.causes(Strings.emptyToNull(context.queryParam("network")));
-          if (!causes.isEmpty()) {
-            throw Problem.notReady(causes);
-          }
-          Json.send(context, Map.of("status", "ready"));
-        });
-    routes.get(
-        "/metrics",
-        context ->
-            context
-                .contentType("text/plain; version=0.0.4; charset=utf-8")
-                .result(host.metrics().scrape().getBytes(UTF_8)));
+  /** With HEAD too, unless the answer is a stream: Javalin's own would always be 200. */
+  public static void add(Route route, Handler handler, JavalinConfig config) {
+    route.methods().forEach(method -> config.routes.addHttpHandler(method, route.path(), handler));
+    if (!(route.action() instanceof Route.Download || route.action() instanceof Route.Events)) {
+      config.routes.head(route.path(), handler);
+    }
+  }
+
+  /** As Javalin has them, such as "GET /metrics". */
+  public List<String> registered() {
+    return List.copyOf(registered);
   }
 
   private static void addProblems(RoutesConfig routes) {

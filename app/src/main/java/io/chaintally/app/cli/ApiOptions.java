@@ -5,6 +5,7 @@ import io.chaintally.api.server.ApiSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What the API serves, and to whom. */
@@ -16,11 +17,14 @@ final class ApiOptions {
       description = "Do not serve explorer, etherscan, events, export, pages or docs. Repeats.")
   private List<Feature> disabled = new ArrayList<>();
 
+  @Mixin private final AccessOptions access = new AccessOptions();
+
   void checkUsage() {
+    access.checkUsage();
     Usage.check(!disabled.contains(Feature.CORE), "--disable cannot switch the core off");
   }
 
   ApiSettings settings() {
-    return new ApiSettings(Set.copyOf(disabled));
+    return new ApiSettings(Set.copyOf(disabled), access.access());
   }
 }

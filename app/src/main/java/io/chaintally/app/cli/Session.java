@@ -6,11 +6,15 @@ import com.clickhouse.client.api.Client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
+import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.Host;
 import io.chaintally.api.Network;
+import io.chaintally.api.server.Access;
 import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.Catalog;
@@ -32,6 +36,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -41,9 +46,16 @@ import org.jspecify.annotations.Nullable;
 /** A way to ask an instance: one that is running, or one that is opened just for this question. */
 final class Session implements AutoCloseable {
   private static final Duration STARTUP = Duration.ofSeconds(60);
+  private static final int TOO_MANY_REQUESTS = 429;
+  private static final int MAX_TRIES = 30;
+  private static final int MAX_WAIT_SECONDS = 10;
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final OkHttpClient http = new OkHttpClient.Builder().readTimeout(Duration.ZERO).build();
+  private final OkHttpClient http =
+      new OkHttpClient.Builder()
+          .readTimeout(Duration.ZERO)
+          .addInterceptor(Session::patiently)
+          .build();
   private final HttpUrl api;
   private final @Nullable ClickHouseLogin analyst;
   private final Closer opened;
@@ -88,7 +100,7 @@ final class Session implements AutoCloseable {
               () -> served(new Catalog(client)),
               Retention.DEFAULT.versionGrace(),
               Host.idle(),
-              ApiSettings.DEFAULT);
+              ApiSettings.DEFAULT.with(Access.PRIVATE));
       opened.register(api::close);
       String url = ports.url(api.start(ports.host(), 0));
       clickHouse.awaitReady();
@@ -116,6 +128,19 @@ final class Session implements AutoCloseable {
     api = parsed;
     this.analyst = analyst;
     this.opened = opened;
+  }
+
+  /** Waits as long as the API's throttle asks, and sends the request again. */
+  private static Response patiently(Interceptor.Chain chain) throws IOException {
+    Response response = chain.proceed(chain.request());
+    for (int tries = 1; response.code() == TOO_MANY_REQUESTS && tries < MAX_TRIES; tries++) {
+      Integer seconds = Ints.tryParse(Strings.nullToEmpty(response.header("Retry-After")));
+      response.close();
+      Uninterruptibles.sleepUninterruptibly(
+          Duration.ofSeconds(seconds == null ? 1 : Math.min(seconds, MAX_WAIT_SECONDS)));
+      response = chain.proceed(chain.request());
+    }
+    return response;
   }
 
   /** The chain family of each network, by name. */

@@ -11,9 +11,9 @@ public record ClickHouseLogin(String url, int nativePort, String user, String pa
     return patient().build();
   }
 
-  /** The same, with metrics of its connections under this name. */
+  /** The same for the API: more connections, with their metrics under this name. */
   public Client connect(MeterRegistry metrics, String pool) {
-    return patient().registerClientMetrics(metrics, pool).build();
+    return patient().setMaxConnections(128).registerClientMetrics(metrics, pool).build();
   }
 
   /** For small requests that are better repeated than waited for. */

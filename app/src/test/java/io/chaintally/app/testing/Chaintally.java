@@ -37,6 +37,9 @@ public final class Chaintally implements AutoCloseable {
     }
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+    // Tests poll faster than a client may, on a machine that can be slow.
+    builder.environment().put("CHAINTALLY_NO_THROTTLE", "true");
+    builder.environment().put("CHAINTALLY_REQUEST_TIMEOUT", "60");
     builder.environment().putAll(variables);
     process = builder.start();
     // Nobody answers a question.

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.Host;
+import io.chaintally.api.server.Access;
 import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.Monitor;
@@ -171,7 +172,7 @@ public final class Indexer implements AutoCloseable {
             () -> List.of(plan.served()),
             plan.retention().versionGrace(),
             host,
-            ApiSettings.DEFAULT);
+            ApiSettings.DEFAULT.with(Access.PRIVATE));
     apiUrl = "http://" + Ports.LOOPBACK + ":" + api.start(Ports.LOOPBACK, 0);
   }
 

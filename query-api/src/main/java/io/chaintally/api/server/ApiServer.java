@@ -5,12 +5,15 @@ import io.chaintally.api.AnswerCache;
 import io.chaintally.api.CoreRoutes;
 import io.chaintally.api.Feature;
 import io.chaintally.api.Host;
+import io.chaintally.api.MonitoringRoutes;
 import io.chaintally.api.Network;
 import io.chaintally.api.Networks;
 import io.chaintally.api.Route;
 import io.chaintally.api.StakeRoutes;
 import io.chaintally.api.WebServer;
+import io.chaintally.api.docs.DocsRoutes;
 import io.chaintally.api.explorer.ExplorerRoutes;
+import io.chaintally.api.live.LiveEvents;
 import io.chaintally.api.nft.NftMetadataRoutes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +23,7 @@ import java.util.function.Supplier;
 /** The HTTP API: every feature's routes on one server. */
 public final class ApiServer implements AutoCloseable {
   private final Client clickHouse;
+  private final LiveEvents events;
   private final WebServer server;
 
   /**
@@ -36,22 +40,40 @@ public final class ApiServer implements AutoCloseable {
       Host host,
       ApiSettings settings) {
     this.clickHouse = clickHouse;
+    Access access = settings.access();
     Networks networks = new Networks(clickHouse, served, host);
-    AnswerCache answers = new AnswerCache();
+    AnswerCache answers = new AnswerCache(access.maxAge());
+    events = new LiveEvents(networks, access.limits().time());
 
     List<Route> routes = new ArrayList<>(CoreRoutes.all(networks));
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));
     routes.addAll(ExplorerRoutes.all());
+    routes.addAll(MonitoringRoutes.all(host, networks::whyNotReady));
     routes.add(Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks")));
+    routes.add(events.route());
+    routes.addAll(DocsRoutes.all(() -> routes));
     routes.removeIf(route -> !settings.has(route.feature()));
 
-    Dispatcher dispatcher = new Dispatcher(networks, answers, versionGrace);
+    Throttle throttle =
+        new Throttle(access.limits(), new Clients(access.trustedProxies()), host.metrics());
+    Dispatcher dispatcher =
+        new Dispatcher(networks, answers, throttle, access.limits(), versionGrace);
     server =
         new WebServer(
             host,
-            networks::whyNotReady,
-            config -> routes.forEach(route -> dispatcher.add(route, config)));
+            config -> {
+              routes.forEach(route -> dispatcher.add(route, config));
+              if (!access.origins().isEmpty()) {
+                config.jetty.modifyServer(
+                    jetty -> jetty.insertHandler(Cors.allowing(access.origins())));
+              }
+            });
+  }
+
+  /** Every method and path that it answers, such as "GET /metrics". */
+  public List<String> registered() {
+    return server.registered();
   }
 
   /** Returns the port. */
@@ -61,6 +83,7 @@ public final class ApiServer implements AutoCloseable {
 
   @Override
   public void close() {
+    events.close();
     server.close();
     clickHouse.close();
   }

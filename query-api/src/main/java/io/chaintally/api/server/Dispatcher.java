@@ -2,56 +2,81 @@ package io.chaintally.api.server;
 
 import com.google.common.base.Stopwatch;
 import io.chaintally.api.AnswerCache;
+import io.chaintally.api.Budget;
 import io.chaintally.api.Json;
 import io.chaintally.api.Networks;
 import io.chaintally.api.Parameters;
+import io.chaintally.api.Prepared;
 import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
 import io.chaintally.api.Route;
+import io.chaintally.api.WebServer;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.Header;
+import io.javalin.http.HttpStatus;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 
 /** Runs each kind of route under its limits. */
 final class Dispatcher {
+  /** Files up to this size are compressed once, and kept so. */
+  private static final int MAX_PRECOMPRESSED_BYTES = 4 << 20;
+
   private final Networks networks;
   private final AnswerCache answers;
+  private final Throttle throttle;
+  private final Limits limits;
   private final Duration versionLifetime;
 
-  Dispatcher(Networks networks, AnswerCache answers, Duration versionGrace) {
+  Dispatcher(
+      Networks networks,
+      AnswerCache answers,
+      Throttle throttle,
+      Limits limits,
+      Duration versionGrace) {
     this.networks = networks;
     this.answers = answers;
+    this.throttle = throttle;
+    this.limits = limits;
     // The other half allows for a commit that was old when the answer began.
     versionLifetime = versionGrace.dividedBy(2);
   }
 
   void add(Route route, JavalinConfig config) {
-    if (route.action() instanceof Route.Files files) {
+    List<String> accepted = route.queryNames();
+    if (route.action() instanceof Route.Query query) {
+      WebServer.add(route, limited(context -> answer(query, accepted, context)), config);
+    } else if (route.action() instanceof Route.Raw raw) {
+      WebServer.add(route, limited(context -> tagged(raw.handler(), context)), config);
+    } else if (route.action() instanceof Route.Download download) {
+      WebServer.add(route, context -> export(download, accepted, context), config);
+    } else if (route.action() instanceof Route.Events events) {
+      WebServer.add(route, context -> stream(events.handler(), context), config);
+    } else if (route.action() instanceof Route.Probe probe) {
+      WebServer.add(route, probe.handler(), config);
+    } else if (route.action() instanceof Route.Files files) {
+      config.routes.before(route.path() + "/*", throttle::admitFile);
       config.staticFiles.add(
           folder -> {
             folder.hostedPath = route.path();
             folder.directory = files.folder();
+            folder.precompressMaxSize = MAX_PRECOMPRESSED_BYTES;
           });
-      return;
     }
-    Handler handler = handler(route.action(), route.queryNames());
-    route.methods().forEach(method -> config.routes.addHttpHandler(method, route.path(), handler));
   }
 
-  private Handler handler(Route.Action action, List<String> accepted) {
-    if (action instanceof Route.Query query) {
-      return context -> answer(query, accepted, context);
-    }
-    if (action instanceof Route.Download download) {
-      return context -> {
-        Reading reading = networks.read(context);
-        download.write(
-            reading, new Parameters(context, reading.network().format(), accepted), context);
-      };
-    }
-    return ((Route.Raw) action).handler();
+  private Handler limited(Handler handler) {
+    return context -> {
+      try (Budget ignored = Budget.open(limits.time(), throttle.admitRequest(context))) {
+        handler.handle(context);
+      }
+    };
   }
 
   private void answer(Route.Query query, List<String> accepted, Context context) {
@@ -68,5 +93,43 @@ final class Dispatcher {
           }
           return body;
         });
+  }
+
+  /** Gives a success an ETag, unless the handler has seen to its caching. */
+  private static void tagged(Handler handler, Context context) throws Exception {
+    handler.handle(context);
+    if (context.status() == HttpStatus.OK
+        && !context.method().equals(HandlerType.POST)
+        && !context.res().containsHeader(Header.ETAG)
+        && !context.res().containsHeader(Header.CACHE_CONTROL)
+        && context.resultInputStream() instanceof ByteArrayInputStream body) {
+      new Prepared(body.readAllBytes()).send(context, Prepared.REVALIDATE);
+    }
+  }
+
+  private void export(Route.Download download, List<String> accepted, Context context)
+      throws IOException {
+    throttle.admitExport(context);
+    context.header(Header.CACHE_CONTROL, "no-store");
+    try (Budget ignored = Budget.open(limits.exportTime(), null)) {
+      Reading reading = networks.read(context);
+      download.write(
+          reading, new Parameters(context, reading.network().format(), accepted), context);
+    } catch (IOException | RuntimeException e) {
+      if (context.res().isCommitted()) {
+        // The status is gone, so only a broken connection can tell that the end is missing.
+        ServletContextRequest.getServletContextRequest(context.req()).getServletChannel().abort(e);
+      } else {
+        context.res().resetBuffer();
+      }
+      throw e;
+    }
+  }
+
+  private void stream(Handler handler, Context context) throws Exception {
+    throttle.admitStream(context);
+    try (Budget ignored = Budget.open(limits.time(), null)) {
+      handler.handle(context);
+    }
   }
 }

@@ -1,0 +1,75 @@
+package io.chaintally.app.served;
+
+import io.chaintally.api.Host;
+import io.chaintally.api.Network;
+import io.chaintally.api.server.ApiServer;
+import io.chaintally.api.server.ApiSettings;
+import io.chaintally.app.embedded.ClickHouseLogin;
+import io.chaintally.app.embedded.Ports;
+import io.chaintally.app.testing.Scrape;
+import io.chaintally.app.testing.Stack;
+import io.chaintally.chains.Scope;
+import io.chaintally.chains.evm.EvmFormat;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.awaitility.Awaitility;
+
+/** An API with settings of a test's choice, over an EVM network's tables. */
+record Served(ApiServer server, int port) implements AutoCloseable {
+  static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  static Served of(String network, ApiSettings settings) {
+    return of(Stack.platform().services().reader(), network, settings);
+  }
+
+  static Served of(ClickHouseLogin login, String network, ApiSettings settings) {
+    List<Network> served = List.of(new Network(network, new EvmFormat(), false, Scope.FULL, null));
+    ApiServer server =
+        new ApiServer(login.connect(), () -> served, Duration.ofMinutes(2), Host.idle(), settings);
+    return new Served(server, server.start(Ports.LOOPBACK, 0));
+  }
+
+  static HttpRequest.Builder request(String url, String... headers) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url));
+    return headers.length == 0 ? request : request.headers(headers);
+  }
+
+  static HttpResponse<String> send(HttpRequest.Builder request) {
+    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  String url() {
+    return "http://" + Ports.LOOPBACK + ":" + port;
+  }
+
+  HttpResponse<String> get(String path, String... headers) {
+    return start(path, headers).join();
+  }
+
+  CompletableFuture<HttpResponse<String>> start(String path, String... headers) {
+    return HTTP.sendAsync(
+        request(url() + path, headers).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  Scrape metrics() throws IOException {
+    return Scrape.of(url());
+  }
+
+  void awaitOpen(int count, String kind) {
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> metrics().shows(count, "http_open", "kind=" + kind));
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.docs;
+
+import org.jspecify.annotations.NullMarked;

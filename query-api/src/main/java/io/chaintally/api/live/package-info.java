@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.live;
+
+import org.jspecify.annotations.NullMarked;
