@@ -85,10 +85,12 @@ public final class NftWorker extends LoopService {
   }
 
   private boolean mayWork() {
-    Ingest.Status status = ingest.get();
-    return isRunning()
-        && (status.done()
+    return isRunning() && keepsUp(ingest.get());
+  }
+
+  static boolean keepsUp(Ingest.Status status) {
+    return status.done()
             || (status.indexedHeight() >= 0
-                && status.targetHeight() - status.indexedHeight() <= NEAR_HEAD));
+                && status.targetHeight() - status.indexedHeight() <= NEAR_HEAD);
   }
 }
