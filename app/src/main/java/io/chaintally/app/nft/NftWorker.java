@@ -90,7 +90,7 @@ public final class NftWorker extends LoopService {
 
   static boolean keepsUp(Ingest.Status status) {
     return status.done()
-            || (status.indexedHeight() >= 0
-                && status.targetHeight() - status.indexedHeight() <= NEAR_HEAD);
+        || (status.indexedHeight() >= 0
+            && status.targetHeight() - status.indexedHeight() <= NEAR_HEAD);
   }
 }

@@ -1,15 +1,15 @@
 package io.chaintally.app.cli;
 
-import picocli.CommandLine;
-import io.chaintally.ingest.evm.nft.NftSettings;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.chaintally.ingest.evm.nft.NftSettings;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 /** These only parse options: no worker is started. */
 class NftOptionsTest {

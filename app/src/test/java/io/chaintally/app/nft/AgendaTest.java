@@ -1,10 +1,11 @@
 package io.chaintally.app.nft;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chaintally.ingest.evm.nft.NftSettings;
 import java.time.Instant;
 import java.util.List;
-import io.chaintally.ingest.evm.nft.NftSettings;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AgendaTest {
   private static final Instant NOON = Instant.parse("2026-01-01T12:00:00Z");

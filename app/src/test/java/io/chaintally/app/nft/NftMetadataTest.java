@@ -204,6 +204,14 @@ class NftMetadataTest {
     assertThat(metadata.get("hasImage").asBoolean()).isTrue();
     assertThat(metadata.get("attributes").findValuesAsText("value"))
         .containsExactly(art.palette(), art.shape(), Integer.toString(art.tiles()));
+    String owner = indexer.get(path(item) + "/owners").at("/data/0/address").asText();
+    for (String list :
+        List.of("/nfts/" + contract(item) + "/items", "/addresses/" + owner + "/nfts")) {
+      assertThat(indexer.get(list).get("data"))
+          .anyMatch(
+              each ->
+                  each.get("name").asText().equals(art.name()) && each.get("hasImage").asBoolean());
+    }
     try (Response image = image(indexer, item, "");
         Response again = image(indexer, item, requireNonNull(image.header("ETag")))) {
       assertThat(image.body().string()).isEqualTo(art.svg());

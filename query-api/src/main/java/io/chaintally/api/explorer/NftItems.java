@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.Cursor;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Holders;
@@ -26,7 +27,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The items of NFT collections, and who owns them. An item is known from its first transfer on. */
-final class NftItems {
+public final class NftItems {
   private static final Pattern ID = Pattern.compile("([0-9]{1,78})|0x([0-9a-fA-F]{1,64})");
 
   /** Both take a condition on the id, a direction and a limit. */
@@ -63,6 +64,7 @@ final class NftItems {
   /**
    * An item.
    *
+   * @param name from its metadata
    * @param owner of an ERC-721 item that is not burned
    */
   record Item(
@@ -71,6 +73,8 @@ final class NftItems {
       String token,
       String standard,
       @Nullable String name,
+      boolean hasImage,
+      @Nullable String collectionName,
       @Nullable String symbol,
       @Nullable String owner,
       @Nullable Boolean burned,
@@ -79,6 +83,23 @@ final class NftItems {
       String coverage) {
     boolean isUnique() {
       return standard.equals(NftCollections.ERC721);
+    }
+
+    Item with(NftLabels.Label label) {
+      return new Item(
+          contract,
+          id,
+          token,
+          standard,
+          label.name(),
+          label.hasImage(),
+          collectionName,
+          symbol,
+          owner,
+          burned,
+          supply,
+          holders,
+          coverage);
     }
   }
 
@@ -93,6 +114,8 @@ final class NftItems {
       String token,
       String standard,
       @Nullable String name,
+      boolean hasImage,
+      @Nullable String collectionName,
       @Nullable String symbol,
       @Nullable String amount,
       String coverage) {}
@@ -113,11 +136,16 @@ final class NftItems {
             backwards,
             request.limit() + 1);
     Window<Item> page = Window.of(request, found, item -> List.of(item.id()));
-    return page.answer(reading, page.items()).with("collection", collection);
+    return page.answer(reading, labelled(reading, page.items())).with("collection", collection);
   }
 
   static Envelope get(Reading reading, Parameters request) {
-    return reading.answer(named(reading, request));
+    return reading.answer(labelled(reading, List.of(named(reading, request))).get(0));
+  }
+
+  /** Throws the problem that says why, unless the path names an indexed item. */
+  public static void requireIndexed(Reading reading, Parameters request) {
+    named(reading, request);
   }
 
   static Envelope owners(Reading reading, Parameters request) {
@@ -152,12 +180,19 @@ final class NftItems {
             Page.Key.text("token"));
     Map<String, TokenInfo> tokens =
         Tokens.find(reading, Lists.transform(page.rows(), row -> row.text("token")));
+    NftLabels labels =
+        new NftLabels(
+            reading,
+            Lists.transform(
+                page.rows(),
+                row -> NftLabels.key(row.text("token").split(":", 2)[0], row.text("id"))));
     return page.answer(
         reading,
         Lists.transform(
-            page.rows(), row -> held(row, requireNonNull(tokens.get(row.text("token"))))));
+            page.rows(), row -> held(row, requireNonNull(tokens.get(row.text("token"))), labels)));
   }
 
+  @CanIgnoreReturnValue
   static Item named(Reading reading, Parameters request) {
     String id = requireNonNull(request.parsed("id", NftItems::id));
     NftCollection collection = NftCollections.named(reading, request);
@@ -183,7 +218,7 @@ final class NftItems {
   }
 
   /** An item's id in decimal. */
-  static String id(String text) {
+  public static String id(String text) {
     Matcher matcher = ID.matcher(text.strip());
     if (matcher.matches()) {
       BigInteger id =
@@ -234,6 +269,13 @@ final class NftItems {
         .toList();
   }
 
+  private static List<Item> labelled(Reading reading, List<Item> items) {
+    NftLabels labels =
+        new NftLabels(
+            reading, Lists.transform(items, item -> NftLabels.key(item.contract(), item.id())));
+    return items.stream().map(item -> item.with(labels.of(item.contract(), item.id()))).toList();
+  }
+
   private static Item unique(Reading reading, NftCollection collection, String token, Row row) {
     boolean burned = isBurnAddress(reading, row.text("owner"));
     return new Item(
@@ -241,6 +283,8 @@ final class NftItems {
         requireNonNull(row.amount("item")),
         token,
         collection.standard(),
+        null,
+        false,
         collection.name(),
         collection.symbol(),
         burned ? null : row.text("owner"),
@@ -258,6 +302,8 @@ final class NftItems {
         idIn(token.id()),
         token.id(),
         token.standard(),
+        null,
+        false,
         token.name(),
         token.symbol(),
         null,
@@ -267,12 +313,15 @@ final class NftItems {
         token.coverage());
   }
 
-  private static HeldItem held(Row row, TokenInfo token) {
+  private static HeldItem held(Row row, TokenInfo token, NftLabels labels) {
+    NftLabels.Label label = labels.of(requireNonNull(token.contract()), row.text("id"));
     return new HeldItem(
         requireNonNull(token.contract()),
         row.text("id"),
         token.id(),
         token.standard(),
+        label.name(),
+        label.hasImage(),
         token.name(),
         token.symbol(),
         row.amount("amount"),

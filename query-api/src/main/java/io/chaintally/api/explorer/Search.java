@@ -102,7 +102,8 @@ final class Search {
     if (collection != null && parts.size() == 2) {
       spelt(parts.get(1), NftItems::id)
           .map(item -> NftItems.find(reading, collection, item))
-          .ifPresent(item -> add(new Result("item", id, null, item.name(), item.symbol())));
+          .ifPresent(
+              item -> add(new Result("item", id, null, item.collectionName(), item.symbol())));
     }
     Tokens.find(reading, List.of(id)).values().forEach(this::add);
     if (collection != null) {

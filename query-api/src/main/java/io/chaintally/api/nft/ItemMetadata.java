@@ -3,9 +3,9 @@ package io.chaintally.api.nft;
 import com.google.common.collect.Streams;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Parameters;
-import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
 import io.chaintally.api.Row;
+import io.chaintally.api.explorer.NftItems;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,22 +40,14 @@ final class ItemMetadata {
           null,
           null);
 
-  private static final String MOVED =
-      """
-      SELECT 1 FROM _transfers_at(position = {position:UInt64})
-      WHERE token = concat({contract:String}, ':', toString({id:UInt256}))
-          OR (token IN ({contract:String}, concat({contract:String}, ':erc721')) AND item_id = {id:UInt256})
-      LIMIT 1
-      """;
-
   private ItemMetadata() {}
 
   static Envelope get(Reading reading, Parameters request) {
     ItemKey item = ItemKey.in(reading, request);
     Row row =
         reading.row("SELECT * FROM _nft_metadata_now WHERE " + ItemKey.MATCHES, item.parameters());
-    if (row == null && reading.row(MOVED, item.parameters()) == null) {
-      throw Problem.notFound("No transfer of this item is indexed.");
+    if (row == null) {
+      NftItems.requireIndexed(reading, request);
     }
     return reading.answer(row == null ? UNSEEN : metadata(row));
   }

@@ -1,18 +1,16 @@
 package io.chaintally.api.nft;
 
 import static io.chaintally.api.Feature.EXPLORER;
+import static io.chaintally.api.explorer.ExplorerRoutes.CONTRACT;
+import static io.chaintally.api.explorer.ExplorerRoutes.ID;
 
 import io.chaintally.api.Networks;
-import io.chaintally.api.Parameter;
 import io.chaintally.api.Route;
 import java.util.List;
 
 /** The routes of what the metadata worker has read. */
 public final class NftMetadataRoutes {
   private static final String ITEM = "/nfts/{contract}/items/{id}";
-  private static final Parameter CONTRACT = Parameter.text("contract", "The collection's address.");
-  private static final Parameter ID =
-      Parameter.text("id", "The item's id, decimal or as 0x and hex.");
 
   private NftMetadataRoutes() {}
 
