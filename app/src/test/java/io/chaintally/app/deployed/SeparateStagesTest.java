@@ -69,6 +69,10 @@ class SeparateStagesTest {
       ChaosTest.awaitValue(
           survivors, () -> chains.areIndexedIn(deployment.analyst()), done -> done);
       chains.assertSameAsACleanRun(deployment.analyst());
+      ChaosTest.awaitValue(
+          survivors,
+          () -> tables.number("SELECT countIf(has_image) FROM nft_metadata"),
+          read -> read > 0);
       assertPagesAlternate(apis, Expected.richList(chains.evm.head(), "native"));
 
       Chaintally.Outcome refused =

@@ -37,6 +37,7 @@ import io.chaintally.simnode.evm.EvmNode;
 import io.chaintally.simnode.evm.NodeOptions;
 import io.chaintally.simnode.evm.Token;
 import io.chaintally.simnode.evm.TokenKind;
+import io.chaintally.sink.Cut;
 import io.chaintally.sink.Lease;
 import io.chaintally.sink.Store;
 import java.io.IOException;
@@ -53,6 +54,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -61,7 +63,8 @@ import org.web3j.abi.FunctionEncoder;
 import org.web3j.abi.datatypes.Utf8String;
 
 /**
- * One network through its life: a first run, a reveal, a reorganisation, a restart and a rewind.
+ * One network through its life: a first run, a reveal, a reorganisation, a restart, a rewind and a
+ * reset.
  */
 class NftMetadataTest {
   private static final String CID = "Qm" + "b".repeat(44);
@@ -177,21 +180,29 @@ class NftMetadataTest {
             .containsPattern("chaintally_nft_attempts_total.*retryable.* [1-9]");
       }
 
-      Services services = Stack.platform().services();
-      try (Client clickHouse = services.writer().connect()) {
-        NewEpoch epoch =
-            new NewEpoch(
-                services, clickHouse, setup.network(), new Lease(clickHouse, setup.network()));
-        epoch.cutTo(requireNonNull(new Store(clickHouse, setup.network()).cut(20)));
-        assertThat(Lists.transform(Tables.onStack(setup.network()).sql(NAMES), row -> row.get(0)))
-            .isNotEmpty()
-            .isSubsetOf(itemsUpTo(20));
-      }
+      Tables tables = Tables.onStack(setup.network());
+      cutTo(setup.network(), store -> requireNonNull(store.cut(20)));
+      assertThat(Lists.transform(tables.sql(NAMES), row -> row.get(0)))
+          .isNotEmpty()
+          .isSubsetOf(itemsUpTo(20));
       try (Indexer indexer = start(setup, front, gateway, false)) {
         awaitNames(indexer, remote);
       }
+
+      cutTo(setup.network(), store -> Cut.NOTHING);
+      assertThat(
+              tables.number("SELECT count() + (SELECT count() FROM _nft_images) FROM nft_metadata"))
+          .isZero();
     } finally {
       gateway.stop(0);
+    }
+  }
+
+  private static void cutTo(String network, Function<Store, Cut> cut) throws Exception {
+    Services services = Stack.platform().services();
+    try (Client clickHouse = services.writer().connect()) {
+      new NewEpoch(services, clickHouse, network, new Lease(clickHouse, network))
+          .cutTo(cut.apply(new Store(clickHouse, network)));
     }
   }
 

@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import io.chaintally.avro.NftAttribute;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -24,11 +26,12 @@ record Document(
     @Nullable String image,
     List<NftAttribute> attributes) {
   static final int MAX_BYTES = 2 << 20;
-  static final int MAX_DEPTH = 32;
-  static final int MAX_TOKENS = 100_000;
-  static final int MAX_ATTRIBUTES = 200;
-  static final int MAX_LABEL = 256;
-  static final int MAX_DESCRIPTION = 8192;
+  private static final int MAX_DEPTH = 32;
+  private static final int MAX_TOKENS = 100_000;
+  private static final int MAX_ATTRIBUTES = 200;
+  private static final int MAX_ATTRIBUTES_LENGTH = 16_384;
+  private static final int MAX_LABEL = 256;
+  private static final int MAX_DESCRIPTION = 8192;
 
   private static final ObjectMapper JSON =
       new ObjectMapper(
@@ -86,20 +89,26 @@ record Document(
   }
 
   private static List<NftAttribute> attributes(JsonNode given, UnaryOperator<String> fill) {
-    Stream<Map.Entry<String, JsonNode>> named =
+    Iterable<Map.Entry<String, JsonNode>> named =
         given.isArray()
-            ? given.valueStream().map(each -> Map.entry(each.path("trait_type").asText(""), each))
-            : given.propertyStream();
-    return named
-        .map(
-            each -> {
-              JsonNode value =
-                  each.getValue().isObject() ? each.getValue().path("value") : each.getValue();
-              return new NftAttribute(cut(each.getKey(), MAX_LABEL), text(value, MAX_LABEL, fill));
-            })
-        .filter(attribute -> !attribute.getValue().isEmpty())
-        .limit(MAX_ATTRIBUTES)
-        .toList();
+            ? Iterables.transform(
+                given, each -> Map.entry(each.path("trait_type").asText(""), each))
+            : given.properties();
+    List<NftAttribute> kept = new ArrayList<>();
+    int length = 0;
+    for (Map.Entry<String, JsonNode> each : named) {
+      JsonNode node = each.getValue().isObject() ? each.getValue().path("value") : each.getValue();
+      String value = text(node, MAX_LABEL, fill);
+      if (!value.isEmpty()) {
+        String trait = cut(each.getKey(), MAX_LABEL);
+        length += trait.length() + value.length();
+        if (kept.size() == MAX_ATTRIBUTES || length > MAX_ATTRIBUTES_LENGTH) {
+          break;
+        }
+        kept.add(new NftAttribute(trait, value));
+      }
+    }
+    return kept;
   }
 
   private static String text(JsonNode value, int limit, UnaryOperator<String> fill) {

@@ -213,6 +213,8 @@ class MetadataReaderTest {
 
     assertThat(content.getName()).isEqualTo("🦉".repeat(256));
     assertThat(content.getDescription()).isNull();
+    String wordy = ("\"" + "x".repeat(300) + "\",").repeat(100);
+    assertThat(content(read("{\"attributes\": [" + wordy + "]}")).getAttributes()).hasSize(64);
     assertThat(content.getAttributes())
         .hasSize(200)
         .startsWith(
