@@ -71,7 +71,7 @@ final class ApiBenchmark implements Callable<Integer> {
       node.prerender(scratch.resolve("node"));
       print("Work", "Result");
       print("---", "---");
-      try (Following chaintally = new Following(scratch, node)) {
+      try (Following chaintally = new Following(scratch, node.url())) {
         print("First answer, new folder", chaintally.startUp().toMillis() + " ms");
         askDuringBackfill(chaintally, chain);
         if (only.contains(Part.HEAD)) {
@@ -88,7 +88,7 @@ final class ApiBenchmark implements Callable<Integer> {
           new LoadTrial(chaintally, chain, token, scratch).run();
         }
       }
-      try (Following again = new Following(scratch, node)) {
+      try (Following again = new Following(scratch, node.url())) {
         print("First answer, existing folder", again.startUp().toMillis() + " ms");
       }
     }

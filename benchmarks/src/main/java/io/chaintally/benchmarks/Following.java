@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.simnode.Json;
-import io.chaintally.simnode.evm.EvmNode;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -29,13 +28,12 @@ final class Following implements AutoCloseable {
   private final Duration startUp;
 
   /** Returns once the API has answered. */
-  Following(Path folder, EvmNode node, String... options) throws Exception {
+  Following(Path folder, URI node, String... options) throws Exception {
     running = new Running(folder.resolve("data"));
     processes = new Processes(folder);
     Running.build(processes);
     Stopwatch stopwatch = Stopwatch.createStarted();
-    processes.start(
-        running.command(node.url().toString(), NEVER_REACHED).add(options).build(), Map.of());
+    processes.start(running.command(node.toString(), NEVER_REACHED).add(options).build(), Map.of());
     awaitHeight(0, Duration.ofMillis(50));
     startUp = stopwatch.elapsed();
     api = URI.create(file("endpoints.json").required("api").asText());
@@ -55,12 +53,17 @@ final class Following implements AutoCloseable {
 
   @CanIgnoreReturnValue
   long awaitHeight(long height, Duration poll) throws IOException, InterruptedException {
+    long seen = -1;
     for (Stopwatch waited = Stopwatch.createStarted(); ; Thread.sleep(poll.toMillis())) {
       long indexed = running.height().orElse(-1);
       if (indexed >= height) {
         return indexed;
       }
       processes.requireAlive();
+      if (indexed > seen) {
+        seen = indexed;
+        waited.reset().start();
+      }
       if (waited.elapsed().compareTo(PATIENCE) > 0) {
         throw processes.failure("Block " + height + " was not indexed in time");
       }

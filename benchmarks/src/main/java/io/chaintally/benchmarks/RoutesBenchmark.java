@@ -1,17 +1,18 @@
 package io.chaintally.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
-import io.chaintally.simnode.evm.Addresses;
+import com.google.common.io.Resources;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
 import io.chaintally.simnode.evm.Ledger;
-import io.chaintally.simnode.evm.TokenKind;
+import io.chaintally.simnode.evm.RecordedNode;
+import io.chaintally.simnode.evm.Recording;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -32,8 +34,12 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class RoutesBenchmark implements Callable<Integer> {
   private static final Path DOCS = Path.of(Running.LAUNCHER).resolveSibling("docs");
+  private static final URL ROUTES = Resources.getResource(RoutesBenchmark.class, "routes.txt");
   private static final Pattern SQL = Pattern.compile("```sql\\n(.*?)```", Pattern.DOTALL);
-  private static final int REPEATS = 3;
+  private static final int REPEATS = 5;
+
+  /** The main benchmark's default, so that both can use one recording. */
+  private static final long MAINNET_SEED = 1;
 
   private record Timed(double millis, long cpuMillis, Shapes shape, String what) {}
 
@@ -43,6 +49,15 @@ final class RoutesBenchmark implements Callable<Integer> {
   @Option(names = "--seed", description = "Of the first shape. Each next one has the next seed.")
   long seed = 2;
 
+  @Option(names = "--mainnet-blocks", paramLabel = "N", description = "The length of MAINNET.")
+  int mainnetBlocks = Shapes.MAINNET.blocks;
+
+  @Option(
+      names = "--cache",
+      paramLabel = "DIR",
+      description = "Keeps the MAINNET chain (0.3 GB for 1,000 blocks) for later runs.")
+  @Nullable Path cache;
+
   @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
   boolean keep;
 
@@ -50,6 +65,7 @@ final class RoutesBenchmark implements Callable<Integer> {
   boolean help;
 
   private final List<Timed> results = new ArrayList<>();
+  private final List<String> skipped = new ArrayList<>();
 
   @Override
   public Integer call() throws Exception {
@@ -62,17 +78,11 @@ final class RoutesBenchmark implements Callable<Integer> {
     }
     for (Shapes shape : shapes) {
       System.err.println("Indexing and asking " + shape);
-      EvmChain chain = new EvmChain(shape.config(seed + shapes.indexOf(shape)));
-      chain.mine(shape.blocks);
       Path folder = Scratch.folder(scratch, shape.name());
-      Path genesis = Files.writeString(folder.resolve("genesis.json"), chain.genesisJson());
-      try (EvmNode node = EvmNode.start(chain);
-          Following chaintally = new Following(folder, node, "--genesis", genesis.toString())) {
-        chaintally.awaitHeight(chain.height(), Duration.ofMillis(250));
-        Trial trial = new Trial(shape, chain, chaintally, folder);
-        trial.routes();
-        trial.queries();
-        trial.programs(libraries);
+      if (shape == Shapes.MAINNET) {
+        askRecorded(requireNonNullElse(cache, scratch.resolve("cache")), folder, libraries);
+      } else {
+        askMined(shape, folder, libraries);
       }
     }
     System.out.println("| ms | Chaintally's CPU ms | Chain | Work |\n| --- | --- | --- | --- |");
@@ -82,91 +92,102 @@ final class RoutesBenchmark implements Callable<Integer> {
             System.out.printf(
                 "| %,.0f | %,d | %s | `%s` |%n",
                 each.millis(), each.cpuMillis(), each.shape(), each.what()));
+    skipped.forEach(each -> System.out.println("\nSkipped " + each));
     return 0;
   }
 
-  /** Asks one chain about its busiest token and its busiest address. */
+  private void askMined(Shapes shape, Path folder, String libraries) throws Exception {
+    EvmChain chain = new EvmChain(shape.config(seed + shapes.indexOf(shape)));
+    chain.mine(shape.blocks);
+    Path genesis = Files.writeString(folder.resolve("genesis.json"), chain.genesisJson());
+    try (EvmNode node = EvmNode.start(chain);
+        Following chaintally = new Following(folder, node.url(), "--genesis", genesis.toString())) {
+      Trial trial = new Trial(shape, chaintally, folder, chain.height());
+      trial.compareWith(chain);
+      trial.run(libraries);
+    }
+  }
+
+  private void askRecorded(Path store, Path folder, String libraries) throws Exception {
+    Recording chain = Recording.in(store.toAbsolutePath(), MAINNET_SEED, mainnetBlocks, true);
+    try (RecordedNode node = new RecordedNode(chain, true, Duration.ZERO);
+        Following chaintally =
+            new Following(folder, node.url(), "--genesis", chain.genesisFile().toString())) {
+      new Trial(Shapes.MAINNET, chaintally, folder, chain.height()).run(libraries);
+    }
+  }
+
+  /** Asks one chain about its {@link Subjects}. */
   private final class Trial {
     private final Shapes shape;
-    private final EvmChain chain;
     private final Following chaintally;
     private final Path folder;
-    private final Ledger past;
-    private final String token;
-    private final String address;
+    private final long head;
+    private final Subjects subjects;
 
-    Trial(Shapes shape, EvmChain chain, Following chaintally, Path folder) {
+    Trial(Shapes shape, Following chaintally, Path folder, long head) throws Exception {
       this.shape = shape;
-      this.chain = chain;
       this.chaintally = chaintally;
       this.folder = folder;
-      past = chain.at(chain.height() / 2);
-      token = past.tokens(TokenKind.ERC20).get(0).address();
-      Multiset<String> receivers = HashMultiset.create();
-      for (long height = 1; height <= chain.height(); height++) {
-        chain.at(height).transfers().forEach(transfer -> receivers.add(transfer.to()));
-      }
-      receivers.setCount(Addresses.ZERO, 0);
-      address = Multisets.copyHighestCountFirst(receivers).asList().get(0);
+      this.head = head;
+      chaintally.awaitHeight(head, Duration.ofMillis(250));
+      subjects = Subjects.of(chaintally.running(), head);
     }
 
-    void routes() throws Exception {
+    void run(String pythonPath) throws Exception {
+      for (String route : Resources.readLines(ROUTES, UTF_8)) {
+        route(route);
+      }
+      queries();
+      programs(pythonPath);
+    }
+
+    void compareWith(EvmChain chain) throws Exception {
+      Ledger past = chain.at(Long.parseLong(subjects.fill("HEIGHT")));
+      String token = subjects.fill("TOKEN");
+      String address = subjects.fill("HOLDER");
       List<String> top = Answers.richList(chain.head(), token);
       List<String> pastTop = Answers.richList(past, token);
       String holders = "/tokens/TOKEN/holders";
-      list(holders, top, "address", "balance");
-      list(holders + "?sort=asc", Lists.reverse(top), "address", "balance");
-      list(
-          holders + "?from=" + top.size() / 2,
-          top.subList(top.size() / 2, top.size()),
-          "address",
-          "balance");
-      list(holders + "?at=HEIGHT", pastTop, "address", "balance");
-      list(holders + "?at=" + past.time(), pastTop, "address", "balance");
-      String balances = "/addresses/ADDRESS/balances";
-      list(balances, Answers.holdings(chain.head().balances(), address), "token", "balance");
-      list(balances + "?at=HEIGHT", Answers.holdings(past.balances(), address), "token", "balance");
-      for (String route :
-          List.of(
-              "/status",
-              "/blocks/HEIGHT",
-              "/tokens",
-              "/tokens?search=ha",
-              "/tokens/TOKEN",
-              "/tokens/TOKEN?at=HEIGHT",
-              "/addresses/ADDRESS/changes",
-              "/addresses/ADDRESS/changes?token=TOKEN",
-              "/snapshot")) {
-        route(route);
-      }
+      compare(holders, top, "address");
+      compare(holders + "?sort=asc", Lists.reverse(top), "address");
+      compare(holders + "?from=MIDDLE", top.subList(top.size() / 2, top.size()), "address");
+      compare(holders + "?at=HEIGHT", pastTop, "address");
+      compare(holders + "?at=TIME", pastTop, "address");
+      String balances = "/addresses/HOLDER/balances";
+      compare(balances, Answers.holdings(chain.head().balances(), address), "token");
+      compare(balances + "?at=HEIGHT", Answers.holdings(past.balances(), address), "token");
     }
 
-    void queries() throws Exception {
+    /** A query that the index refuses on purpose does not apply to this chain. */
+    private void queries() throws Exception {
       for (MatchResult block :
           SQL.matcher(Files.readString(DOCS.resolve("sql.md"))).results().toList()) {
         String query = block.group(1);
         String name = query.lines().findFirst().orElseThrow() + " …";
-        time(
-            name,
-            REPEATS,
-            () -> {
-              List<String> rows = chaintally.running().sql(query);
-              checkState(!rows.toString().contains("DB::Exception"), "%s gave %s", name, rows);
-              return rows;
-            });
+        String answer = chaintally.running().sql(query).toString();
+        if (answer.contains("FUNCTION_THROW_IF_VALUE_IS_NON_ZERO")) {
+          skipped.add("`%s` on %s, which the index refuses.".formatted(name, shape));
+        } else {
+          checkState(!answer.contains("DB::Exception"), "%s gave %s", name, answer);
+          time(name, REPEATS, () -> chaintally.running().sql(query));
+        }
       }
     }
 
-    void programs(String pythonPath) throws Exception {
+    private void programs(String pythonPath) throws Exception {
       for (String command :
-          List.of("status", "tokens", "holders TOKEN", "balance ADDRESS", "verify TOKEN")) {
-        program("chaintally " + command, List.of(Running.LAUNCHER), filled(command).split(" ", -1));
+          List.of("status", "tokens", "holders TOKEN", "balance HOLDER", "verify TOKEN")) {
+        program(
+            "chaintally " + command,
+            List.of(Running.LAUNCHER),
+            subjects.fill(command).split(" ", -1));
       }
       program("chaintally sql", List.of(Running.LAUNCHER), "sql", "SELECT * FROM status");
       String script = DOCS.resolve("examples/balances.py").toString();
       List<String> consumer =
           List.of("env", "PYTHONPATH=" + pythonPath, "python3", script, Running.NETWORK);
-      String last = "--wait-for=" + chain.height();
+      String last = "--wait-for=" + head;
       program("balances.py", consumer, last);
       program("balances.py --snapshot", consumer, last, "--snapshot");
     }
@@ -189,10 +210,9 @@ final class RoutesBenchmark implements Callable<Integer> {
       }
     }
 
-    private void list(String route, List<String> truth, String... fields) throws Exception {
-      route(route);
+    private void compare(String route, List<String> truth, String key) throws Exception {
       checkState(
-          Answers.rows(chaintally.get(filled(route)), fields)
+          Answers.rows(chaintally.get(subjects.fill(route)), key, "balance")
               .equals(truth.stream().limit(100).toList()),
           "%s differs from the ledger on %s",
           route,
@@ -201,7 +221,12 @@ final class RoutesBenchmark implements Callable<Integer> {
 
     /** Each added & makes it another request to the cache of answers. */
     private void route(String route) throws Exception {
-      StringBuilder path = new StringBuilder(filled(route)).append(route.contains("?") ? "" : "?");
+      if (!subjects.canFill(route)) {
+        skipped.add("`%s` on %s, which has nothing to ask it about.".formatted(route, shape));
+        return;
+      }
+      StringBuilder path = new StringBuilder(subjects.fill(route));
+      path.append(route.contains("?") ? "" : "?");
       time(route, REPEATS, () -> chaintally.bytes(path.append('&').toString()));
     }
 
@@ -213,12 +238,6 @@ final class RoutesBenchmark implements Callable<Integer> {
       }
       long cpu = chaintally.cpu().minus(before).toMillis() / repeats;
       results.add(new Timed(timings.percentile(50), cpu, shape, what));
-    }
-
-    private String filled(String text) {
-      return text.replace("TOKEN", token)
-          .replace("ADDRESS", address)
-          .replace("HEIGHT", Long.toString(past.height()));
     }
   }
 }

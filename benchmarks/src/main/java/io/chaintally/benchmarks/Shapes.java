@@ -10,7 +10,9 @@ enum Shapes {
   MANY_TINY_TOKENS(300, 223, 0, 200_000, 10_000, 0.15),
   /** Five, the fewest that the node can have, share all transfers. */
   BUSY_ADDRESSES(600, 223, 0, 5, 2_000, 0.02),
-  EMPTY_BLOCKS(20_000, 10, 0.98, 4_000, 80, 0.03);
+  EMPTY_BLOCKS(20_000, 10, 0.98, 4_000, 80, 0.03),
+  /** The chain of the main benchmark. It is served from a recording, as no heap would hold it. */
+  MAINNET(10_000, 223, 0, 200_000, 2_000, 0.01);
 
   final int blocks;
   private final int transactions;
