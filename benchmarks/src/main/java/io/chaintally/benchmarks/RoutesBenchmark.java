@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import io.chaintally.simnode.evm.EvmChain;
@@ -135,7 +136,12 @@ final class RoutesBenchmark implements Callable<Integer> {
     }
 
     void run(String pythonPath) throws Exception {
-      for (String route : Resources.readLines(ROUTES, UTF_8)) {
+      List<String> routes = Resources.readLines(ROUTES, UTF_8);
+      // Once without timing, so that the first routes do not pay for loading and compiling code.
+      for (String route : Iterables.filter(routes, subjects::canFill)) {
+        chaintally.bytes(subjects.fill(route));
+      }
+      for (String route : routes) {
         route(route);
       }
       queries();

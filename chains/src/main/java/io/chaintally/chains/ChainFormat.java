@@ -24,6 +24,11 @@ public interface ChainFormat {
   /** The same for the hash of a block or a transaction. */
   String hash(String text);
 
+  /** Whether its transactions' logs are indexed. */
+  default boolean hasLogs() {
+    return false;
+  }
+
   /** A log as a standard event, or null if it is none. Topics and data are hex. */
   default @Nullable Event event(List<String> topics, String data) {
     return null;

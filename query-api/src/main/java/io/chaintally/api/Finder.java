@@ -3,10 +3,12 @@ package io.chaintally.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.schemas.Lookup;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -141,8 +143,8 @@ public final class Finder {
         // The cursor may lie at the very end of its block.
         rows += after != null && block.getKey() == after.height() ? 0 : block.getValue();
       }
-      Slice span = left.between(blocks.get(near).getKey(), blocks.get(far).getKey());
-      List<Row> rows = read(reading, span, after, skip + missing);
+      List<Long> heights = Lists.transform(blocks.subList(near, far + 1), Map.Entry::getKey);
+      List<Row> rows = read(reading, heights, slice.descending(), after, skip + missing);
       int skipped = (int) Math.min(skip, rows.size());
       found.addAll(rows.subList(skipped, rows.size()));
       skip -= skipped;
@@ -171,8 +173,11 @@ public final class Finder {
     return new Candidates(List.copyOf(blocks.entrySet()), rows.size() < limit);
   }
 
-  private List<Row> read(Reading reading, Slice slice, @Nullable Place after, long limit) {
+  private List<Row> read(
+      Reading reading, List<Long> heights, boolean descending, @Nullable Place after, long limit) {
+    Slice slice = new Slice(Collections.min(heights), Collections.max(heights), descending, 0, 0);
     Map<String, Object> bound = valuesFor(slice);
+    bound.put("heights", heights.toString().replace(" ", ""));
     String beyond = "true";
     if (after != null) {
       beyond =
@@ -183,12 +188,14 @@ public final class Finder {
       bound.put("afterLabel", HexFormat.of().formatHex(after.label().getBytes(UTF_8)));
     }
     String indexed =
-        source.byToken() ? "(token, height) IN (SELECT detail, height" : "height IN (SELECT height";
+        source.byToken()
+            ? "(token, height) IN (SELECT detail, height FROM %s)".formatted(entriesInSlice())
+            : "height IN {heights:Array(UInt64)}";
     return reading.rows(
         """
         SELECT %1$s, %2$s FROM %3$s(position = {position:UInt64})
-        WHERE height BETWEEN {first:UInt64} AND {last:UInt64} AND %4$s FROM %5$s) AND %6$s AND %7$s
-        ORDER BY height %8$s, ordinal %8$s, label %8$s LIMIT %9$d
+        WHERE height BETWEEN {first:UInt64} AND {last:UInt64} AND %4$s AND %5$s AND %6$s
+        ORDER BY height %7$s, ordinal %7$s, label %7$s LIMIT %8$d
         SETTINGS use_skip_indexes_if_final_exact_mode = 0
         """
             .formatted(
@@ -196,7 +203,6 @@ public final class Finder {
                 source.order(),
                 source.view(),
                 indexed,
-                entriesInSlice(),
                 condition,
                 beyond,
                 direction(slice),

@@ -73,7 +73,7 @@ public final class Holders {
                 reading.indexedHeight())
             : requireUnchanged(reading, id, place.listing());
     TokenInfo token = Tokens.at(reading, id, listing.height());
-    RichList richList = richList(reading, token, listing.height());
+    RichList richList = new RichList(reading, token, listing.height());
     List<RichList.Entry> entries =
         cursor == null || place == null
             ? richList.fromEnd(ascending, skipped, limit)
@@ -98,22 +98,6 @@ public final class Holders {
             first == null || first.rank() == firstRank
                 ? null
                 : request.cursorAt(new Place(listing, first).key(), true));
-  }
-
-  /** Largest first, for a token with the totals of that height. */
-  public static List<BigInteger> largestBalances(
-      Reading reading, TokenInfo token, long height, int count) {
-    return Lists.transform(
-        richList(reading, token, height).fromEnd(false, 0, count), RichList.Entry::balance);
-  }
-
-  private static RichList richList(Reading reading, TokenInfo token, long height) {
-    token.requireBalances("rich list");
-    if (token.knownHolders() == 0 && !token.knowsEveryHolder()) {
-      throw Problem.unanswerable(
-          "No balance of %s is known. %s".formatted(token.id(), token.coverageReason()));
-    }
-    return new RichList(reading, token, height);
   }
 
   static boolean isAscending(Parameters request) {

@@ -16,8 +16,8 @@ import java.util.Map;
  * <p>Each of their balances either still stands in the table in rank order, or was replaced by a
  * later change that tells what it was. So no list needs the token's history added up.
  */
-final class RichList {
-  record Entry(long rank, String address, BigInteger balance) {}
+public final class RichList {
+  public record Entry(long rank, String address, BigInteger balance) {}
 
   /** So few holders are skipped by reading them. */
   private static final long SHALLOW = 2_000;
@@ -64,7 +64,13 @@ final class RichList {
   /** The token, and the height and sequence of a frame after which it stood as this list shows. */
   private final Map<String, Object> moment;
 
-  RichList(Reading reading, TokenInfo token, long height) {
+  /** Takes a token with the totals of that height. Refuses one with no known balance. */
+  public RichList(Reading reading, TokenInfo token, long height) {
+    token.requireBalances("rich list");
+    if (token.knownHolders() == 0 && !token.knowsEveryHolder()) {
+      throw Problem.unanswerable(
+          "No balance of %s is known. %s".formatted(token.id(), token.coverageReason()));
+    }
     this.reading = reading;
     this.token = token;
     TokenRows rows = reading.database().tokens();
@@ -88,7 +94,7 @@ final class RichList {
   }
 
   /** Holders in rank order, after skipping some from the top or from the bottom. */
-  List<Entry> fromEnd(boolean bottom, long skipped, int limit) {
+  public List<Entry> fromEnd(boolean bottom, long skipped, int limit) {
     long size = token.knownHolders();
     if (skipped >= size) {
       return List.of();
@@ -99,6 +105,23 @@ final class RichList {
     return below < above
         ? read(above + 1, count, RankKey.BOTTOM, true, below)
         : read(above + 1, count, RankKey.TOP, false, above);
+  }
+
+  /**
+   * Runs a query of sums over all the balances.
+   *
+   * @param sql with %s for rows of an amount and a weight. Those of replaced balances cancel out
+   */
+  public List<Row> sums(String sql) {
+    Map<String, Object> values = new HashMap<>(moment);
+    String all = RankKey.TOP.downTo(RankKey.BOTTOM, values);
+    String rows =
+        "SELECT bitNot(inverse) AS amount, toInt8(opened) - (until <= {position:UInt64}) AS weight "
+            + VERSIONS.formatted(all);
+    if (past) {
+      rows += " UNION ALL SELECT bitNot(inverse), 1 FROM (%s)".formatted(REPLACED.formatted(all));
+    }
+    return reading.rows(sql.formatted(rows), values);
   }
 
   /** The holders just above or just below one, in rank order. */

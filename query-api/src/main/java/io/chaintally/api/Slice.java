@@ -33,10 +33,6 @@ public record Slice(long first, long last, boolean descending, int limit, long o
     return new Slice(first, last, !Holders.isAscending(request), request.limit(), 0);
   }
 
-  Slice between(long one, long other) {
-    return new Slice(Math.min(one, other), Math.max(one, other), descending, limit, offset);
-  }
-
   /** What is left from this height on, in the slice's direction. */
   Slice from(long height) {
     return descending

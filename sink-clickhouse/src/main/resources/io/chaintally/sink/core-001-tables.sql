@@ -56,6 +56,7 @@ SETTINGS index_granularity = 256, $durable;
 
 -- Facts. A row names the frame that applied its block, and counts until that frame is listed here.
 -- A batch that is sent twice has the same keys, so its rows replace themselves.
+-- A look-up by address reads a granule for each block that it finds, so granules are small.
 -- The largest merge more parts at once than by default, which rewrites each row fewer times.
 
 CREATE TABLE IF NOT EXISTS _reverts
@@ -107,7 +108,7 @@ CREATE TABLE IF NOT EXISTS _transactions
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
-SETTINGS index_granularity = 1024, merge_selector_base = 20, $durable;
+SETTINGS index_granularity = 512, min_compress_block_size = 16384, merge_selector_base = 20, $durable;
 
 CREATE TABLE IF NOT EXISTS _logs
 (

@@ -1,4 +1,6 @@
 -- Facts that find other facts by hash or address. The class Lookup lists the kinds of entry.
+-- A batch that is sent twice leaves its rows twice, and readers allow for that: FINAL would cost
+-- them more than the look-up, and a merge that replaces rows takes half as long again.
 
 CREATE TABLE IF NOT EXISTS _lookups
 (
@@ -10,7 +12,7 @@ CREATE TABLE IF NOT EXISTS _lookups
     tag      UInt8,
     sequence UInt64 ALIAS toUInt64(height + shift)
 )
-ENGINE = ReplacingMergeTree ORDER BY (key, height, shift, detail)
+ENGINE = MergeTree ORDER BY (key, height)
 SETTINGS index_granularity = 4096, merge_selector_base = 10, $durable;
 
 -- Who owns an ERC-721 item after each block that moved it: once for its collection, with an empty
@@ -23,10 +25,8 @@ CREATE TABLE IF NOT EXISTS _items
     sequence UInt64 CODEC(T64, LZ4),
     owner    String CODEC(ZSTD)
 )
-ENGINE = ReplacingMergeTree ORDER BY (party, token, item, sequence)
+ENGINE = MergeTree ORDER BY (party, token, item, sequence)
 SETTINGS index_granularity = 2048, merge_selector_base = 10, $durable;
-
--- Without FINAL, which cannot stop early when it reads backwards. A row may stand twice.
 
 CREATE OR REPLACE VIEW _lookups_at AS
 SELECT *, sequence FROM _lookups

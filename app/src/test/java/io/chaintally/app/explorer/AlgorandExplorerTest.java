@@ -58,6 +58,7 @@ class AlgorandExplorerTest {
             .isEqualTo(row(chain.truth().balances(HEAD).size()));
         assertThat(api.rows("/nfts")).isEmpty();
         api.assertRefused("/charts/gas", 422, "no gas");
+        api.assertRefused("/transactions/" + hash + "/logs", 422, "not indexed");
       }
     }
   }

@@ -592,6 +592,19 @@ class ExplorerTest {
     }
   }
 
+  /** First, so that every other test sees the index as a batch that came twice leaves it. */
+  @Test
+  @Order(0)
+  void entriesThatStandTwiceCountOnce() {
+    for (String table : List.of("_lookups", "_items")) {
+      indexer.sql(
+          "INSERT INTO %1$s SELECT * FROM %1$s".formatted(table), EmbeddedClickHouse.User.SINK);
+    }
+
+    assertThat(api.one("/addresses/" + holder, "transactions"))
+        .isEqualTo(row(transactionsOf(holder).count()));
+  }
+
   /** Last, since it buries the chain under rows of heights that no answer shows. */
   @Test
   @Order(Integer.MAX_VALUE)
@@ -637,6 +650,9 @@ class ExplorerTest {
               "/search?q=" + hash)) {
         assertThat(limited.get(path).get("data")).as(path).isEqualTo(indexer.get(path).get("data"));
       }
+      assertThat(limited.status("/tokens/native/distribution?at=33"))
+          .as("a scan")
+          .isNotEqualTo(200);
       for (String suffix : List.of("", "/transactions", "/transfers", "/changes", "/nfts")) {
         assertThat(limited.get("/addresses/" + holder + suffix).get("data"))
             .as(suffix)

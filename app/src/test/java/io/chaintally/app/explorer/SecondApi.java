@@ -59,6 +59,10 @@ final class SecondApi implements AutoCloseable {
     return reply.body();
   }
 
+  int status(String path) {
+    return Indexer.askAt(prefix + path).status();
+  }
+
   @Override
   public void close() {
     api.close();

@@ -74,6 +74,11 @@ public final class EvmFormat implements ChainFormat {
   }
 
   @Override
+  public boolean hasLogs() {
+    return true;
+  }
+
+  @Override
   public @Nullable Event event(List<String> topics, String data) {
     return StandardEvents.decode(topics, data);
   }

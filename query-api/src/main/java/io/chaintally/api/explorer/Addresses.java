@@ -15,31 +15,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one address. */
 final class Addresses {
-  /** Each is the first entry that a read in one direction finds. */
-  private static final String END =
-      "(SELECT height FROM _lookups_at(position = {position:UInt64}) WHERE key = {%1$s:UInt64} ORDER BY key %2$s, height %2$s LIMIT 1)";
-
-  private static final List<Lookup> SIGHTINGS =
-      List.of(Lookup.PARTY, Lookup.HOLDER, Lookup.EMITTER);
-
-  private static final String SQL =
+  /**
+   * An address can have hundreds of entries as a holder in one block, so only the ends are read.
+   */
+  private static final String ENTRIES =
       """
       SELECT minOrNull(height) AS first_height, maxOrNull(height) AS last_height,
-          (SELECT sum(count) FROM (SELECT DISTINCT height, count FROM _lookups_at(position = {position:UInt64})
-                                   WHERE key = {PARTY:UInt64})) AS transactions
-      FROM (%s)
+          sumIf(count, key = {PARTY:UInt64}) AS transactions,
+          countIf(key = {EMITTER:UInt64}) > 0 AS has_logs,
+          countIf(key = {CREATED_CONTRACT:UInt64}) > 0 AS was_created
+      FROM (SELECT DISTINCT key, height, count FROM %1$s IN ({PARTY:UInt64}, {EMITTER:UInt64}, {CREATED_CONTRACT:UInt64})
+            UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} ORDER BY key, height LIMIT 1)
+            UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} ORDER BY key DESC, height DESC LIMIT 1))
       """
-          .formatted(
-              SIGHTINGS.stream()
-                  .flatMap(
-                      kind -> Stream.of(END.formatted(kind, "ASC"), END.formatted(kind, "DESC")))
-                  .collect(Collectors.joining(" UNION ALL ")));
+          .formatted("_lookups_at(position = {position:UInt64}) WHERE key");
 
   /**
    * An address.
@@ -69,14 +63,17 @@ final class Addresses {
     boolean full = reading.network().scope().isFull();
     Map<String, String> reasons = new TreeMap<>();
     Map<String, Object> keys = new HashMap<>();
-    SIGHTINGS.forEach(kind -> keys.put(kind.name(), kind.key(address)));
-    Row seen = requireNonNull(reading.row(SQL, keys));
+    Stream.of(Lookup.PARTY, Lookup.EMITTER, Lookup.CREATED_CONTRACT, Lookup.HOLDER)
+        .forEach(kind -> keys.put(kind.name(), kind.key(address)));
+    Row seen = requireNonNull(reading.row(ENTRIES, keys));
     if (!full) {
       reasons.put("transactions", FullScope.lacks("transactions"));
     }
-    TokenInfo token = Tokens.find(reading, List.of(address)).get(address);
-    boolean isCollection = NftCollections.find(reading, address) != null;
-    TransactionInfo creation = full ? Transactions.thatCreated(reading, address) : null;
+    boolean mayBeToken = !full || seen.flag("has_logs");
+    TokenInfo token = mayBeToken ? Tokens.find(reading, List.of(address)).get(address) : null;
+    boolean isCollection = mayBeToken && NftCollections.find(reading, address) != null;
+    TransactionInfo creation =
+        seen.flag("was_created") ? Transactions.thatCreated(reading, address) : null;
 
     String code = code(reading, address);
     String delegate = code == null ? null : reading.network().format().delegate(code);

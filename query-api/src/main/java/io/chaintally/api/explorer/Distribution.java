@@ -6,14 +6,15 @@ import com.google.common.collect.Lists;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Holders;
 import io.chaintally.api.Parameters;
+import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
+import io.chaintally.api.RichList;
 import io.chaintally.api.Row;
 import io.chaintally.api.TokenInfo;
 import io.chaintally.api.Tokens;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,22 +26,12 @@ record Distribution(
     @Nullable Long holders, @Nullable String supply, List<Top> top, List<Band> bands) {
   private static final List<Integer> TOPS = List.of(10, 100, 1000);
 
-  private static final String NOW =
-      "SELECT bitNot(inverse) AS amount FROM _ranks_at(position = {position:UInt64}) WHERE token = {token:String}";
-
-  private static final String PAST =
-      """
-      SELECT assumeNotNull(last_balance) AS amount
-      FROM _balances_at(token = {token:String}, height = {height:UInt64}, position = {position:UInt64})
-      WHERE last_balance IS NOT NULL
-      """;
-
   /** A sum in two halves cannot wrap around. */
   private static final String BANDS =
       """
-      SELECT length(toString(amount)) AS digits, count() AS holders,
-          sum(bitShiftRight(amount, 128)) AS high, sum(toUInt256(toUInt128(amount))) AS low
-      FROM (%s) WHERE amount != 0 GROUP BY digits ORDER BY digits DESC
+      SELECT length(toString(amount)) AS digits, sum(weight) AS holders,
+          sum(toInt256(bitShiftRight(amount, 128)) * weight) AS high, sum(toInt256(toUInt128(amount)) * weight) AS low
+      FROM (%s) GROUP BY digits HAVING holders > 0 ORDER BY digits DESC
       """;
 
   /** The largest holders together. */
@@ -52,8 +43,9 @@ record Distribution(
   static Envelope get(Reading reading, Parameters request) {
     long height = reading.heightOf(request.at());
     TokenInfo token = Tokens.at(reading, requireNonNull(request.token()), height);
+    RichList list = new RichList(reading, token, height);
     List<BigInteger> largest =
-        Holders.largestBalances(reading, token, height, Collections.max(TOPS));
+        Lists.transform(list.fromEnd(false, 0, Collections.max(TOPS)), RichList.Entry::balance);
     List<Top> top =
         TOPS.stream()
             .map(count -> Math.min(count, largest.size()))
@@ -61,10 +53,10 @@ record Distribution(
             .filter(count -> count > 0)
             .map(count -> top(largest.subList(0, count), token))
             .toList();
-    List<Row> bands =
-        reading.rows(
-            BANDS.formatted(height == reading.indexedHeight() ? NOW : PAST),
-            Map.of("token", token.id(), "height", height));
+    List<Row> bands = list.sums(BANDS);
+    if (bands.stream().mapToLong(band -> band.number("holders")).sum() != token.knownHolders()) {
+      throw Problem.unavailable("The list changed while it was read. Try again.");
+    }
     return reading
         .answer(
             new Distribution(

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Finder;
 import io.chaintally.api.Parameters;
+import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
 import io.chaintally.api.Row;
 import io.chaintally.api.Slice;
@@ -59,6 +60,9 @@ public final class Logs {
   public static Finder finder(
       Reading reading, @Nullable String address, Map<Integer, String> topics) {
     FullScope.require(reading, "logs");
+    if (!reading.network().format().hasLogs()) {
+      throw Problem.unanswerable("This chain's logs are not indexed.");
+    }
     String event = topics.get(0);
     Finder finder;
     if (address != null) {

@@ -2,8 +2,8 @@ package io.chaintally.api.explorer;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import io.chaintally.api.Database;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Parameters;
@@ -15,8 +15,11 @@ import io.chaintally.api.Tokens;
 import io.chaintally.chains.Moment;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +36,8 @@ record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
   private static final String SQL =
       """
       SELECT direction, count() AS addresses,
-          arrayMap(each -> concat(each.2, ' ', toString(-each.1 * direction)),
-              groupArraySorted(%d)((-change * direction, address))) AS largest
+          arrayMap(each -> each.2, groupArraySorted(%d)((-change * direction, address)) AS ranked) AS largest,
+          arrayMap(each -> toString(-each.1 * direction), ranked) AS changes
       FROM (SELECT address, sum(toInt256(assumeNotNull(delta_size)) * delta_sign) AS change,
                 if(max(ifNull(delta_size >= bitShiftLeft(toUInt256(1), 224), true)), 0, if(change < 0, -1, 1)) AS direction
             FROM _changes_at(position = {position:UInt64})
@@ -86,24 +89,28 @@ record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
     Map<Long, Row> sides =
         Maps.uniqueIndex(reading.rows(SQL.formatted(limit), range), row -> row.number("direction"));
     Row unknown = sides.get(0L);
+    List<Mover> movers = movers(reading, Maps.filterKeys(sides, side -> side != 0).values(), range);
+    Map<Boolean, List<Mover>> byLoss =
+        movers.stream().collect(Collectors.groupingBy(mover -> mover.change().startsWith("-")));
     return reading
         .answer(
             new Movers(
-                movers(reading, sides.get(1L), range),
-                movers(reading, sides.get(-1L), range),
+                byLoss.getOrDefault(false, List.of()),
+                byLoss.getOrDefault(true, List.of()),
                 unknown == null ? 0 : unknown.number("addresses")))
         .with("first", first)
         .with("last", last)
         .with("token", token);
   }
 
+  /** Only these few need their balances read. */
   private static List<Mover> movers(
-      Reading reading, @Nullable Row side, Map<String, Object> range) {
-    if (side == null) {
-      return List.of();
+      Reading reading, Collection<Row> sides, Map<String, Object> range) {
+    Map<String, String> changes = new LinkedHashMap<>();
+    for (Row side : sides) {
+      Streams.forEachPair(
+          side.texts("largest").stream(), side.texts("changes").stream(), changes::put);
     }
-    Map<String, String> changes =
-        Splitter.on(',').withKeyValueSeparator(' ').split(String.join(",", side.texts("largest")));
     List<Mover> movers = new ArrayList<>();
     for (Row row : reading.database().lookUp("address", changes.keySet(), BALANCES, range)) {
       String change = requireNonNull(changes.get(row.text("address")));

@@ -70,8 +70,8 @@ record Timeline(Interval interval, long before, List<Step> steps) {
   /** A genesis block's time is often 0, or long before the next block's. */
   private static final String ENDS =
       """
-      SELECT toInt64(minIf(time, height > 0 OR {last:UInt64} = 0)) AS first_time, toInt64(max(time)) AS last_time,
-          toInt64(min(time)) AS earliest
+      SELECT toInt64(min(time)) AS earliest, toInt64(max(time)) AS last_time,
+          ifNull(toInt64(minOrNullIf(time, height = 1)), earliest) AS first_time
       FROM _blocks_at(position = {position:UInt64})
       WHERE height IN ({start:UInt64}, 1, {last:UInt64}) AND height <= {last:UInt64}
       """;
