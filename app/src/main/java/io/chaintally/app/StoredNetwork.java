@@ -51,7 +51,6 @@ public record StoredNetwork(
 
   public Network served(String name, Network.@Nullable Node node) {
     ChainFormat format = chain.equals(EvmFormat.NAME) ? new EvmFormat() : new AlgorandFormat();
-    // The node's native balance would be that of a kept block, not of the height or time asked for.
-    return new Network(name, format, stake != null, scope(), scope().isFull() ? node : null);
+    return new Network(name, format, stake != null, scope(), node);
   }
 }

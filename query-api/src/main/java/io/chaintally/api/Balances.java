@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one address holds. */
-final class Balances {
+public final class Balances {
   /**
    * @param reason why the balance is null
    */
@@ -26,7 +26,7 @@ final class Balances {
 
   private Balances() {}
 
-  static Envelope list(Reading reading, Parameters request) {
+  public static Envelope list(Reading reading, Parameters request) {
     String address = request.address();
     String only = request.token();
     long height = reading.heightOf(request.at());
@@ -59,7 +59,8 @@ final class Balances {
     String untracked = reading.network().format().whyUntracked(token.id(), address);
     String reason = untracked != null ? untracked : token.coverageReason();
     Network.Node node = reading.network().node();
-    if (!token.hasBalances() && node != null) {
+    // A token scope has only some blocks, and the coin's balance differs between them.
+    if (!token.hasBalances() && node != null && reading.network().scope().isFull()) {
       String hash = Blocks.at(reading, height).hash();
       try {
         amount = node.balance(address, hash).toString();

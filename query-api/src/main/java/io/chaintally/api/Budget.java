@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -21,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Budget implements AutoCloseable {
   private static final Duration OUTSIDE_REQUESTS = Duration.ofSeconds(30);
   private static final ThreadLocal<@Nullable Budget> CURRENT = new ThreadLocal<>();
+  private static final ExecutorService WAITERS =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("api-wait-%d").build());
 
   /**
    * What a request shares with others, once the cache cannot answer it.
@@ -48,13 +55,13 @@ public final class Budget implements AutoCloseable {
     return budget;
   }
 
-  static Budget current() {
+  public static Budget current() {
     Budget budget = CURRENT.get();
     return budget == null ? new Budget(OUTSIDE_REQUESTS, null) : budget;
   }
 
   /** Waits for a result while there is time, and throws what its maker threw. */
-  static <T> T await(CompletableFuture<T> result) {
+  static <T> T await(Future<T> result) {
     Budget budget = current();
     try {
       return requireNonNull(
@@ -67,11 +74,23 @@ public final class Budget implements AutoCloseable {
     }
   }
 
+  /** Runs work that knows no deadline, such as asking a node, and interrupts it at this one. */
+  public static <T> T waitFor(Supplier<T> work) {
+    current().admit();
+    FutureTask<T> task = new FutureTask<>(work::get);
+    WAITERS.execute(task);
+    try {
+      return await(task);
+    } finally {
+      task.cancel(true);
+    }
+  }
+
   long nanosLeft() {
     return deadline - System.nanoTime();
   }
 
-  void requireTime() {
+  public void requireTime() {
     if (nanosLeft() <= 0) {
       throw overrun();
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.ServerException;
 import com.clickhouse.client.api.query.GenericRecord;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.google.common.base.Throwables;
@@ -25,6 +26,11 @@ import java.util.function.Consumer;
 public final class Database {
   /** ClickHouse ends a query at its limit. The client waits this much longer to hear of it. */
   private static final long GRACE_MILLIS = 250;
+
+  private static final long MAX_RESULT_BYTES = 64 << 20;
+
+  /** ClickHouse's code. */
+  private static final int RESULT_TOO_LARGE = 396;
 
   /** Stands in a look-up for the set of keys. */
   public static final String KEYS = "splitByChar(' ', {keys:String})";
@@ -52,11 +58,17 @@ public final class Database {
   public List<Row> rows(String sql, Map<String, Object> parameters) {
     Budget budget = Budget.current();
     try {
-      return budget.inTurn(() -> client.queryAll(sql, parameters, settings(budget))).stream()
+      return budget
+          .inTurn(() -> client.queryAll(sql, parameters, bounded(settings(budget))))
+          .stream()
           .map(Row::new)
           .toList();
     } catch (ClickHouseException e) {
       budget.requireTime();
+      if (Throwables.getRootCause(e) instanceof ServerException refusal
+          && refusal.getCode() == RESULT_TOO_LARGE) {
+        throw Problem.unanswerable("The answer is too large. Ask for fewer rows.");
+      }
       throw e;
     }
   }
@@ -100,6 +112,11 @@ public final class Database {
     Map<String, Object> parameters = new HashMap<>(lookUp.parameters());
     parameters.put("keys", String.join(" ", keys));
     return Multimaps.index(rows(lookUp.sql(), parameters), row -> row.text(lookUp.column()));
+  }
+
+  /** Rows are held in memory, and a transaction's input or a log's data can have megabytes. */
+  private static QuerySettings bounded(QuerySettings settings) {
+    return settings.serverSetting("max_result_bytes", Long.toString(MAX_RESULT_BYTES));
   }
 
   private QuerySettings settings(Budget budget) {

@@ -51,6 +51,15 @@ public final class Parameters {
     }
   }
 
+  /** For one route that asks another. */
+  public Parameters(ChainFormat format, Map<String, String> given) {
+    this.format = format;
+    path = "";
+    values.putAll(given);
+    pathNames = Set.of();
+    cursor = null;
+  }
+
   public static void refuseOthers(Context context, List<String> accepted) {
     refuseUndecodable(context);
     context

@@ -85,6 +85,10 @@ public final class Problem extends RuntimeException {
     return new Problem(HttpStatus.TOO_MANY_REQUESTS, detail);
   }
 
+  public HttpStatus status() {
+    return status;
+  }
+
   public void writeTo(Context context) {
     if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
       context.header(Header.RETRY_AFTER, "1");

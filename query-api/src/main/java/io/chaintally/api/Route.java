@@ -125,7 +125,7 @@ public record Route(
       return this;
     }
 
-    /** The query's parameters may then come as a form, too. */
+    /** A raw route's parameters may then come as a form, too. A download takes a file. */
     @CanIgnoreReturnValue
     public Builder alsoByPost() {
       methods.add(HandlerType.POST);

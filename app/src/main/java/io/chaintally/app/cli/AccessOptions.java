@@ -76,6 +76,13 @@ final class AccessOptions {
   private long exportTime = Limits.DEFAULT.exportTime().toSeconds();
 
   @Option(
+      names = "--export-contract-checks",
+      paramLabel = "N",
+      description =
+          "Mark the contracts among this many of an export's holders (default: ${DEFAULT-VALUE}).")
+  private int contractChecks = Limits.DEFAULT.contractChecks();
+
+  @Option(
       names = "--max-listeners",
       paramLabel = "N",
       description = "Streams of events at once (default: ${DEFAULT-VALUE}).")
@@ -89,6 +96,7 @@ final class AccessOptions {
     checkRange("--request-timeout", time, 1, Limits.MAX_TIME.toSeconds());
     checkRange("--max-exports", exports, 1, Limits.MAX_EXPORTS);
     checkRange("--export-timeout", exportTime, 1, DAY_SECONDS);
+    checkRange("--export-contract-checks", contractChecks, 0, Integer.MAX_VALUE);
     checkRange("--max-listeners", listeners, 1, MAX_COUNT);
     Usage.check(
         origins.stream().allMatch(origin -> origin.matches(ORIGIN)),
@@ -106,7 +114,8 @@ final class AccessOptions {
             Duration.ofSeconds(time),
             exports,
             Duration.ofSeconds(exportTime),
-            listeners),
+            listeners,
+            contractChecks),
         proxies,
         origins,
         Duration.ofSeconds(maxAge));

@@ -49,7 +49,7 @@ abstract class AskCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), csv or json.")
+      description = "table (the default), csv, json or jsonl.")
   private Table.Format format = Table.Format.TABLE;
 
   @Spec

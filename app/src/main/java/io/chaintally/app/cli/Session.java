@@ -154,23 +154,44 @@ final class Session implements AutoCloseable {
 
   /** Parameters that are null are left out. */
   JsonNode get(List<String> path, Map<String, ? extends @Nullable Object> parameters) {
+    try (Response response = send(path, parameters, null)) {
+      return JSON.readTree(response.body().byteStream());
+    } catch (IOException e) {
+      throw unanswered(e);
+    }
+  }
+
+  /** A success whose body is still to be read. With an upload, the request is a POST. */
+  Response send(
+      List<String> path,
+      Map<String, ? extends @Nullable Object> parameters,
+      byte @Nullable [] upload) {
     HttpUrl.Builder url = api.newBuilder().addPathSegments("api/v1");
     path.forEach(url::addPathSegment);
     Maps.filterValues(parameters, Objects::nonNull)
         .forEach((name, value) -> url.addQueryParameter(name, String.valueOf(value)));
-    try (Response response =
-        http.newCall(new Request.Builder().url(url.build()).build()).execute()) {
-      JsonNode body = JSON.readTree(response.body().byteStream());
-      if (!response.isSuccessful()) {
-        throw new Failure(body.path("detail").asText("The API answered HTTP " + response.code()));
-      }
-      return body;
-    } catch (IOException e) {
-      throw new Failure(
-          "No Chaintally answers at %s:%d".formatted(api.host(), api.port()),
-          "Start it, or pass its folder with --data",
-          e);
+    Request.Builder request = new Request.Builder().url(url.build());
+    if (upload != null) {
+      request.post(RequestBody.create(upload));
     }
+    try {
+      Response response = http.newCall(request.build()).execute();
+      if (!response.isSuccessful()) {
+        JsonNode problem = JSON.readTree(response.body().bytes());
+        throw new Failure(
+            problem.path("detail").asText("The API answered HTTP " + response.code()));
+      }
+      return response;
+    } catch (IOException e) {
+      throw unanswered(e);
+    }
+  }
+
+  private Failure unanswered(IOException cause) {
+    return new Failure(
+        "No Chaintally answers at %s:%d".formatted(api.host(), api.port()),
+        "Start it, or pass its folder with --data",
+        cause);
   }
 
   /** Runs a query as the analyst. The answer has a line of names, one of types, then the rows. */

@@ -2,6 +2,7 @@ package io.chaintally.app.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
@@ -30,12 +31,16 @@ record Table(PrintWriter out, Format format) {
   enum Format {
     TABLE,
     CSV,
-    JSON
+    JSON,
+    JSONL
   }
 
   private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
   private static final Pattern NUMBER = Pattern.compile("-?[0-9][0-9,]*(\\.[0-9]+)?(E-?[0-9]+)?%?");
-  private static final Pattern FORMULA = Pattern.compile(" *[=+@-].*");
+  private static final Pattern FORMULA =
+      // Where the decimal sign is a comma, a spreadsheet starts a cell after each semicolon.
+      Pattern.compile("(?:^|(?<=;))(?=[\\p{Z}\"]*[=+@\\-\\uFF1D\\uFF0B\\uFF20\\uFF0D])");
+
   private static final String UNKNOWN = "-";
   private static final ObjectWriter JSON_WRITER =
       new ObjectMapper()
@@ -80,7 +85,8 @@ record Table(PrintWriter out, Format format) {
     List<String> names = ImmutableList.copyOf(data.fieldNames());
     switch (format) {
       case JSON -> printJson(answer);
-      case CSV -> printRows(names, List.<List<JsonNode>>of(ImmutableList.copyOf(data)).iterator());
+      case CSV, JSONL ->
+          printRows(names, List.<List<JsonNode>>of(ImmutableList.copyOf(data)).iterator());
       case TABLE ->
           names.forEach(name -> out.printf("%-22s%s%n", name, text(data.get(name), UNKNOWN)));
     }
@@ -112,7 +118,7 @@ record Table(PrintWriter out, Format format) {
     switch (format) {
       case TABLE -> printAligned(names, rows);
       case CSV -> printCsv(names, rows);
-      case JSON -> printObjects(names, rows);
+      case JSON, JSONL -> printObjects(names, rows);
     }
   }
 
@@ -130,8 +136,14 @@ record Table(PrintWriter out, Format format) {
               IntStream.range(0, names.size()).forEach(i -> object.put(names.get(i), row.get(i)));
               return object;
             });
-    JSON_WRITER.writeValue(out, Map.of("data", objects));
-    out.println();
+    if (format == Format.JSON) {
+      JSON_WRITER.writeValue(out, Map.of("data", objects));
+      out.println();
+      return;
+    }
+    while (objects.hasNext()) {
+      out.println(JSON_WRITER.with(new MinimalPrettyPrinter()).writeValueAsString(objects.next()));
+    }
   }
 
   private void printCsv(List<String> names, Iterator<List<JsonNode>> rows) throws IOException {
@@ -168,6 +180,6 @@ record Table(PrintWriter out, Format format) {
   }
 
   private static String withoutFormula(String text) {
-    return FORMULA.matcher(text).matches() && !NUMBER.matcher(text).matches() ? "'" + text : text;
+    return NUMBER.matcher(text).matches() ? text : FORMULA.matcher(text).replaceAll("'");
   }
 }

@@ -27,7 +27,15 @@ class TableTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      value = {"=1+1|'=1+1", "@SUM(A1)|'@SUM(A1)", "-2+3|'-2+3", "-25|-25", "a,\"b\"|a,\"b\""})
+      value = {
+        "=1+1|'=1+1",
+        "@SUM(A1)|'@SUM(A1)",
+        "-2+3|'-2+3",
+        "-25|-25",
+        "a;=1+1|a;'=1+1",
+        "\uFF1D1|'\uFF1D1",
+        "a,\"b\"|a,\"b\""
+      })
   void aSpreadsheetSeesNoFormula(String text, String cell) throws IOException {
     StringReader csv = new StringReader(print(Table.Format.CSV, text));
 

@@ -96,6 +96,7 @@ class OpenApiTest {
     List<String> item = Splitter.on(':').splitToList(move.token());
     EVM_SAMPLES.putAll(Map.of("contract", item.get(0), "id", item.get(1), "address", move.to()));
     EVM_SAMPLES.putAll(Map.of("height", "30", "block", "30", "q", "30"));
+    EVM_SAMPLES.putAll(Map.of("module", "proxy", "action", "eth_blockNumber"));
     EVM_SAMPLES.put("hash", move.transactionHash());
     ALGORAND_SAMPLES.putAll(EVM_SAMPLES);
     ALGORAND_SAMPLES.putAll(Map.of("network", algorand.network(), "token", "native"));
@@ -140,7 +141,8 @@ class OpenApiTest {
           .filteredOn(route -> !route.startsWith("HEAD "))
           .filteredOn(
               route ->
-                  !route.startsWith("GET ") || route.matches("GET /(api|health|metrics|openapi).*"))
+                  !route.startsWith("GET ")
+                      || route.matches("GET /(api|v2|health|metrics|openapi).*"))
           .containsExactlyInAnyOrderElementsOf(described);
     }
   }

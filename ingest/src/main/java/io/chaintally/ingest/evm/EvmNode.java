@@ -18,8 +18,11 @@ import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Amounts;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -66,11 +69,23 @@ public record EvmNode(RpcClient rpc) {
             .require("the balance"));
   }
 
-  /** The code at an address after the block with this hash, as hex. */
-  public String code(String address, String blockHash) {
-    Call call = Call.of("eth_getCode", address, Map.of("blockHash", blockHash));
-    return Hex.of(
-        rpc.at(Priority.USER).send(List.of(call), JsonFields::bytes).get(0).require("the code"));
+  /** The code at each address after that block, as hex, where the node gives it. */
+  public Map<String, String> codes(List<String> addresses, String blockHash) {
+    List<Call> calls =
+        Lists.transform(
+            addresses, address -> Call.of("eth_getCode", address, Map.of("blockHash", blockHash)));
+    // Many come from an export, which must not hold up indexing.
+    Priority priority = calls.size() == 1 ? Priority.USER : Priority.BACKGROUND;
+    Iterator<Answer<ByteBuffer>> answers =
+        rpc.at(priority).send(calls, JsonFields::bytes).iterator();
+    Map<String, String> codes = new HashMap<>();
+    for (String address : addresses) {
+      ByteBuffer code = answers.next().result();
+      if (code != null) {
+        codes.put(address, Hex.of(code));
+      }
+    }
+    return codes;
   }
 
   /** The hash of the node's block at this height. */

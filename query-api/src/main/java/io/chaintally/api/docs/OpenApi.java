@@ -83,6 +83,9 @@ final class OpenApi {
         parameter(each, each.type() == Parameter.Type.HEADER ? "header" : "query", parameters);
       }
     }
+    if (verb.equals("post") && route.action() instanceof Route.Download) {
+      operation.withObject("/requestBody/content/text~1plain/schema").put("type", "string");
+    }
     ObjectNode responses = operation.putObject("responses");
     ObjectNode success = responses.putObject("200").put("description", route.summary() + ".");
     route.bodies().forEach(body -> content(route, body, success.withObjectProperty("content")));

@@ -79,8 +79,8 @@ final class Addresses {
     String delegate = code == null ? null : reading.network().format().delegate(code);
     Boolean isContract =
         code == null
-            ? provenKind(reading, address, creation != null || token != null || isCollection)
-            : Boolean.valueOf(!code.equals("0x") && delegate == null);
+            ? Contracts.proven(reading, List.of(address), reading.indexedHeight()).get(address)
+            : Boolean.valueOf(Contracts.isContract(reading.network().format(), code));
     if (code == null) {
       String why =
           reading.network().node() == null
@@ -119,20 +119,6 @@ final class Addresses {
       return null;
     }
     String blockHash = Blocks.at(reading, reading.indexedHeight()).hash();
-    try {
-      return node.code(address, blockHash);
-    } catch (RuntimeException e) {
-      return null;
-    }
-  }
-
-  /** A signature counts first, since an account that delegates can emit a token's logs. */
-  private static @Nullable Boolean provenKind(Reading reading, String address, boolean ranCode) {
-    TransactionInfo sent =
-        reading.network().scope().isFull() ? Transactions.lastSentBy(reading, address) : null;
-    if (sent != null && reading.network().format().provesNoContract(sent.type())) {
-      return false;
-    }
-    return ranCode ? Boolean.TRUE : null;
+    return node.codes(List.of(address), blockHash).get(address);
   }
 }

@@ -52,15 +52,6 @@ public final class Transactions {
     return row == null ? null : TransactionInfo.of(row, false);
   }
 
-  static @Nullable TransactionInfo lastSentBy(Reading reading, String address) {
-    Row row =
-        ofParty(reading, address, false)
-            .entries("tag = " + Lookup.SENT)
-            .sift("from_address = {address:String}")
-            .newest(reading);
-    return row == null ? null : TransactionInfo.of(row, false);
-  }
-
   static Envelope list(Reading reading, Parameters request) {
     return page(reading, request, all(reading), Slice.asked(request));
   }

@@ -12,7 +12,9 @@ import io.chaintally.api.Route;
 import io.chaintally.api.StakeRoutes;
 import io.chaintally.api.WebServer;
 import io.chaintally.api.docs.DocsRoutes;
+import io.chaintally.api.etherscan.EtherscanApi;
 import io.chaintally.api.explorer.ExplorerRoutes;
+import io.chaintally.api.export.HolderExport;
 import io.chaintally.api.live.LiveEvents;
 import io.chaintally.api.nft.NftMetadataRoutes;
 import java.time.Duration;
@@ -49,6 +51,8 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));
     routes.addAll(ExplorerRoutes.all());
+    routes.add(HolderExport.route(settings.access().limits().contractChecks()));
+    routes.addAll(EtherscanApi.routes(networks));
     routes.addAll(MonitoringRoutes.all(host, networks::whyNotReady));
     routes.add(Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks")));
     routes.add(events.route());
