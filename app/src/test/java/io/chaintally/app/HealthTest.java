@@ -167,6 +167,7 @@ class HealthTest {
       awaitReady(indexer, url);
       for (int i = 0; i < 3; i++) {
         Indexer.askAt(url + "/made-up-" + i);
+        Indexer.askAt(url + "/made-up/made-up-" + i);
         Indexer.askAt(url + "/api/v1/made-up-" + i + "/tokens");
         indexer.ask("/blocks/made-up-" + i);
       }
@@ -178,6 +179,7 @@ class HealthTest {
           () -> {
             Scrape scrape = Scrape.of(url);
             return scrape.shows(3, count, "route=unknown", "status=404")
+                && scrape.shows(3, count, "route=/{network}", "network=", "status=404")
                 && scrape.shows(3, count, "route=/api/v1/{network}/tokens", "network=")
                 && scrape.shows(3, count, "network=" + indexer.network(), "status=400");
           });

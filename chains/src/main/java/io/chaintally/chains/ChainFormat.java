@@ -44,6 +44,11 @@ public interface ChainFormat {
     return false;
   }
 
+  /** Whether its transactions use gas, and call contracts that emit logs. */
+  default boolean hasContracts() {
+    return false;
+  }
+
   /** Why the address's balance of the token is not indexed, or null if it is. */
   default @Nullable String whyUntracked(String token, String address) {
     return null;

@@ -29,11 +29,14 @@ public final class AnswerCache {
   }
 
   public void send(Context context, Commit commit, Supplier<byte[]> json) {
-    Asked asked =
-        new Asked(commit.epoch(), commit.position(), context.path(), context.queryString());
+    get(commit, context.path(), context.queryString(), json)
+        .send(context.contentType(Route.JSON), cacheControl);
+  }
+
+  public Prepared get(Commit commit, String path, @Nullable String query, Supplier<byte[]> json) {
+    Asked asked = new Asked(commit.epoch(), commit.position(), path, query);
     Prepared body = bodies.getIfPresent(asked);
-    body = body == null ? make(asked, json) : body;
-    body.send(context.contentType(Route.JSON), cacheControl);
+    return body == null ? make(asked, json) : body;
   }
 
   private Prepared make(Asked asked, Supplier<byte[]> json) {

@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** What one address holds. */
 public final class Balances {
   /**
+   * What it holds of one token.
+   *
    * @param reason why the balance is null
    */
-  record Balance(
+  public record Balance(
       String token,
       @Nullable String balance,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pendingRewards,

@@ -1,15 +1,20 @@
 package io.chaintally.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import io.chaintally.schemas.Lookup;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How one address's balances changed, newest first. */
-final class Changes {
-  record Change(
+public final class Changes {
+  public record Change(
       long height,
       String time,
       String token,
+      @Nullable String symbol,
+      @Nullable Long decimals,
       @Nullable String delta,
       @Nullable String balance,
       boolean correction) {}
@@ -37,15 +42,23 @@ final class Changes {
       finder.entries("detail = {token:String}").bind("token", only);
     }
     Window<Row> page = finder.page(reading, request, Slice.newest(request.limit()));
-    return page.answer(reading, Lists.transform(page.items(), Changes::change));
+    Map<String, TokenInfo> tokens =
+        Tokens.find(
+            reading, page.items().stream().map(row -> row.text("token")).distinct().toList());
+    return page.answer(
+        reading,
+        Lists.transform(
+            page.items(), row -> change(row, requireNonNull(tokens.get(row.text("token"))))));
   }
 
-  private static Change change(Row row) {
+  private static Change change(Row row, TokenInfo token) {
     String size = row.amount("delta_size");
     return new Change(
         row.number("height"),
         row.time("time").toString(),
-        row.text("token"),
+        token.id(),
+        token.symbol(),
+        token.decimals(),
         size != null && row.number("delta_sign") < 0 ? "-" + size : size,
         row.amount("balance"),
         row.flag("correction"));

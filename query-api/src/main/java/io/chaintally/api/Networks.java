@@ -107,17 +107,22 @@ public final class Networks {
         .forEach((name, each) -> each.view().collect(values.with("network", name)));
   }
 
-  /** It answers from what was read last while ClickHouse is down, so that it can say so. */
   void status(Context context) {
+    Status status = statusOf(context);
+    Parameters.refuseOthers(context, List.of());
+    Json.send(context, new Envelope(status, status.indexedHeight()));
+  }
+
+  /** It answers from what was read last while ClickHouse is down, so that it can say so. */
+  public Status statusOf(Context context) {
     requireStarted();
     Sampled.Outcome<Map<String, Served>> listing = networks.outcome();
     if (listing.value() == null) {
       throw Problem.unavailable(Condition.describe(requireNonNull(listing.error())));
     }
     Served served = find(context, listing.value());
-    Parameters.refuseOthers(context, List.of());
     Condition condition = served.view().condition();
-    Json.send(context, Status.of(served.network(), condition, coin(served, condition.commit())));
+    return Status.of(served.network(), condition, coin(served, condition.commit()));
   }
 
   private @Nullable TokenInfo coin(Served served, @Nullable Commit commit) {

@@ -31,20 +31,7 @@ public final class Parameters {
   private final @Nullable Cursor cursor;
 
   public Parameters(Context context, ChainFormat format, List<String> accepted) {
-    this.format = format;
-    path = context.path();
-    refuseOthers(context, accepted);
-    context
-        .queryParamMap()
-        .forEach(
-            (name, given) ->
-                given.stream().filter(value -> !value.isBlank()).forEach(v -> values.put(name, v)));
-    cursor = values.containsKey("cursor") ? Cursor.parse(values.get("cursor"), path) : null;
-    if (cursor != null) {
-      values.putAll(cursor.parameters());
-    }
-    values.putAll(context.pathParamMap());
-    pathNames = context.pathParamMap().keySet();
+    this(context.path(), format, context.pathParamMap(), inQuery(context, accepted));
     if (accepted.contains("cursor")) {
       // Also where a list turns out too short to need it.
       keep("limit", limit());
@@ -53,11 +40,25 @@ public final class Parameters {
 
   /** For one route that asks another. */
   public Parameters(ChainFormat format, Map<String, String> given) {
+    this("", format, given, Map.of());
+  }
+
+  public Parameters(
+      String path, ChainFormat format, Map<String, String> inPath, Map<String, String> inQuery) {
     this.format = format;
-    path = "";
-    values.putAll(given);
-    pathNames = Set.of();
-    cursor = null;
+    this.path = path;
+    values.putAll(Maps.filterValues(inQuery, value -> !value.isBlank()));
+    cursor = values.containsKey("cursor") ? Cursor.parse(values.get("cursor"), path) : null;
+    if (cursor != null) {
+      values.putAll(cursor.parameters());
+    }
+    values.putAll(inPath);
+    pathNames = inPath.keySet();
+  }
+
+  private static Map<String, String> inQuery(Context context, List<String> accepted) {
+    refuseOthers(context, accepted);
+    return Maps.transformValues(context.queryParamMap(), given -> String.join("", given));
   }
 
   public static void refuseOthers(Context context, List<String> accepted) {

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 
 /** For node operators: keys that run out, blocks proposed, and the online accounts as a seed. */
-final class Participation {
+public final class Participation {
   private static final long DEFAULT_ROUNDS = 100_000;
   private static final long MAX_PROPOSER_ROUNDS = 2_000_000;
 
-  record Expiring(String address, long voteLast, long roundsLeft, String balance) {}
+  public record Expiring(String address, long voteLast, long roundsLeft, String balance) {}
 
-  record Proposer(String address, long proposed, double expected) {}
+  public record Proposer(String address, long proposed, double expected) {}
 
   record SeedAccount(
       String address, String microAlgos, long rewardsBase, long voteFirst, long voteLast) {}

@@ -33,6 +33,10 @@ public final class Prepared {
     gzipped = Suppliers.memoize(() -> gzip(plain));
   }
 
+  public byte[] plain() {
+    return plain;
+  }
+
   int size() {
     return plain.length;
   }

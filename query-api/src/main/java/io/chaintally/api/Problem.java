@@ -1,6 +1,9 @@
 package io.chaintally.api;
 
+import com.clickhouse.client.api.ClickHouseException;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
@@ -8,11 +11,14 @@ import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A request that gets no answer, and why: an RFC 9457 problem document. */
 public final class Problem extends RuntimeException {
   public static final String MEDIA_TYPE = "application/problem+json";
 
+  private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
   private static final long serialVersionUID = 1L;
 
   /** What the client gets. */
@@ -83,6 +89,18 @@ public final class Problem extends RuntimeException {
 
   public static Problem throttled(String detail) {
     return new Problem(HttpStatus.TOO_MANY_REQUESTS, detail);
+  }
+
+  /** What a client is told of an error. One that is no problem of the request is logged. */
+  public static Problem from(Exception error, Context context) {
+    if (error instanceof Problem problem) {
+      return problem;
+    }
+    String path = CharMatcher.javaIsoControl().removeFrom(context.path());
+    LOG.warn("{} failed: {}", path, Throwables.getRootCause(error).getMessage(), error);
+    return error instanceof ClickHouseException
+        ? unavailable("The database did not answer in time. Try again.")
+        : new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "The server's log has the cause.");
   }
 
   public HttpStatus status() {

@@ -8,11 +8,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Who votes with how much. */
-final class Stake {
+public final class Stake {
   /**
+   * One voting round.
+   *
    * @param accountsForThird the fewest accounts that hold a third of the total, if all together do
    */
-  record Totals(
+  public record Totals(
       long round,
       String total,
       long accounts,
@@ -20,7 +22,7 @@ final class Stake {
       @Nullable Long accountsForHalf) {}
 
   /** The key's rounds are null for an account that is not online. */
-  record Account(
+  public record Account(
       long round,
       String address,
       String stake,
@@ -28,7 +30,7 @@ final class Stake {
       @Nullable Long voteFirst,
       @Nullable Long voteLast) {}
 
-  record Change(long round, String stake, double fraction) {}
+  public record Change(long round, String stake, double fraction) {}
 
   static final String IN_ROUND = "SELECT * FROM _stake_in(round = {round:UInt64})";
 

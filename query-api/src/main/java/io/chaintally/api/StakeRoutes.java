@@ -16,6 +16,12 @@ public final class StakeRoutes {
         Route.of(CORE, "/stake", "The online stake of a round")
             .takes(ROUND)
             .one(Stake.Totals.class, Stake::totals),
+        Route.of(
+                CORE,
+                "/stake/chart",
+                "The online stake in up to 120 evenly spaced rounds, oldest first")
+            .takes(ROUND)
+            .one(StakeChart.Point[].class, StakeChart::list),
         Route.of(CORE, "/stake/accounts", "The accounts that vote, largest first")
             .takes(ROUND)
             .beside("round", Long.class)

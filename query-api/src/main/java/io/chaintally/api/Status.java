@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param nativeBalances "indexed", or "node" if single balances are asked of the node instead
  * @param problems why it is not ready
  */
-record Status(
+public record Status(
     String network,
     String chain,
     String scope,
     @Nullable Set<String> tokens,
+    List<Content> has,
     @Nullable Long indexedHeight,
     @Nullable Long headHeight,
     @Nullable Long finalHeight,
@@ -35,38 +36,35 @@ record Status(
     List<Report.Stage> stages,
     List<Report.Provider> providers) {
 
-  static Envelope of(Network network, Condition condition, @Nullable TokenInfo coin) {
+  static Status of(Network network, Condition condition, @Nullable TokenInfo coin) {
     Commit commit = requireNonNullElse(condition.commit(), Commit.NONE);
     Report report = condition.report();
     Report.Progress progress = condition.progress();
-    return new Envelope(
-        new Status(
-            network.name(),
-            network.format().name(),
-            network.scope().name(),
-            network.scope().tokens().isEmpty() ? null : network.scope().tokens(),
-            commit.indexedHeight(),
-            condition.headHeight(),
-            commit.finalHeight(),
-            commit.startHeight(),
-            condition.commit() == null ? null : commit.addresses(),
-            commit.position() == 0 ? null : commit.epoch(),
-            coin == null || !network.scope().isFull()
-                ? null
-                : coin.hasBalances() ? "indexed" : "node",
-            coin == null ? null : coin.coverage(),
-            coin == null ? null : coin.coverageReason(),
-            progress == null ? null : progress.targetHeight(),
-            progress == null || progress.publishedHeight() < 0 ? null : progress.publishedHeight(),
-            progress == null ? null : Math.round(progress.lagSeconds()),
-            // The commit can have been read a moment before the report.
-            progress != null
-                && progress.done()
-                && progress.indexedHeight() == requireNonNullElse(commit.indexedHeight(), -1L),
-            condition.problems().isEmpty(),
-            condition.problems(),
-            report == null ? List.of() : report.stages(),
-            report == null ? List.of() : report.providers()),
-        commit.indexedHeight());
+    return new Status(
+        network.name(),
+        network.format().name(),
+        network.scope().name(),
+        network.scope().tokens().isEmpty() ? null : network.scope().tokens(),
+        Content.of(network),
+        commit.indexedHeight(),
+        condition.headHeight(),
+        commit.finalHeight(),
+        commit.startHeight(),
+        condition.commit() == null ? null : commit.addresses(),
+        commit.position() == 0 ? null : commit.epoch(),
+        coin == null || !network.scope().isFull() ? null : coin.hasBalances() ? "indexed" : "node",
+        coin == null ? null : coin.coverage(),
+        coin == null ? null : coin.coverageReason(),
+        progress == null ? null : progress.targetHeight(),
+        progress == null || progress.publishedHeight() < 0 ? null : progress.publishedHeight(),
+        progress == null ? null : Math.round(progress.lagSeconds()),
+        // The commit can have been read a moment before the report.
+        progress != null
+            && progress.done()
+            && progress.indexedHeight() == requireNonNullElse(commit.indexedHeight(), -1L),
+        condition.problems().isEmpty(),
+        condition.problems(),
+        report == null ? List.of() : report.stages(),
+        report == null ? List.of() : report.providers());
   }
 }

@@ -1,8 +1,5 @@
 package io.chaintally.api;
 
-import com.clickhouse.client.api.ClickHouseException;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Throwables;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
@@ -17,13 +14,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Listens, times the requests, and answers each error with a problem document. */
 public final class WebServer implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
-
   /** Why a process is not ready. */
   public interface Readiness {
     /**
@@ -123,16 +116,6 @@ public final class WebServer implements AutoCloseable {
             new Problem(HttpStatus.forStatus(error.getStatus()), String.valueOf(error.getMessage()))
                 .writeTo(context));
     routes.exception(
-        Exception.class,
-        (error, context) -> {
-          String path = CharMatcher.javaIsoControl().removeFrom(context.path());
-          LOG.warn("{} failed: {}", path, Throwables.getRootCause(error).getMessage(), error);
-          Problem problem =
-              error instanceof ClickHouseException
-                  ? Problem.unavailable("The database did not answer in time. Try again.")
-                  : new Problem(
-                      HttpStatus.INTERNAL_SERVER_ERROR, "The server's log has the cause.");
-          problem.writeTo(context);
-        });
+        Exception.class, (error, context) -> Problem.from(error, context).writeTo(context));
   }
 }

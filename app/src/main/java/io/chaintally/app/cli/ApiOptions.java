@@ -18,6 +18,7 @@ final class ApiOptions {
   private List<Feature> disabled = new ArrayList<>();
 
   @Mixin private final AccessOptions access = new AccessOptions();
+  @Mixin private final SiteOptions site = new SiteOptions();
 
   void checkUsage() {
     access.checkUsage();
@@ -25,6 +26,6 @@ final class ApiOptions {
   }
 
   ApiSettings settings() {
-    return new ApiSettings(Set.copyOf(disabled), access.access());
+    return new ApiSettings(Set.copyOf(disabled), access.access(), site.site());
   }
 }

@@ -1,5 +1,6 @@
 package io.chaintally.app.cli;
 
+import io.chaintally.api.Feature;
 import io.chaintally.api.Host;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.DemoChains;
@@ -71,7 +72,8 @@ final class DemoCommand implements Callable<Integer> {
             () -> {
               chains.startMining();
               folder.announce(endpoints);
-              new Welcome(out, endpoints, data).print(plans, ChainFormat.NATIVE);
+              new Welcome(out, endpoints, data, api.settings().has(Feature.PAGES))
+                  .print(plans, ChainFormat.NATIVE);
             });
       }
     }

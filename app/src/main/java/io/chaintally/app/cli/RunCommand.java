@@ -1,5 +1,6 @@
 package io.chaintally.app.cli;
 
+import io.chaintally.api.Feature;
 import io.chaintally.app.BackupSchedule;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.Endpoints;
@@ -49,7 +50,8 @@ final class RunCommand extends ServeCommand {
             exitWhenDone,
             () -> {
               folder.announce(endpoints);
-              new Welcome(out, endpoints, data).print(plans, "TOKEN");
+              new Welcome(out, endpoints, data, api.settings().has(Feature.PAGES))
+                  .print(plans, "TOKEN");
             });
       }
     }

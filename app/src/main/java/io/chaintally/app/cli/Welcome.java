@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Tells a user where to look once everything is up. */
-record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
+record Welcome(PrintWriter out, Endpoints endpoints, Path data, boolean hasPages) {
   /** As the user called it, which the launcher passes on. */
   private static final String PROGRAM =
       quoted(System.getProperty("chaintally.program", "chaintally"));
@@ -22,6 +22,9 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data) {
               + quoted(data.toString())
               + (plans.size() > 1 ? " --network " + plan.name() : "");
       out.printf("%n%s%n", plan.name());
+      if (hasPages) {
+        line("Web pages", endpoints.api() + "/" + plan.name());
+      }
       if (plan.stake() != null) {
         line("Stake", PROGRAM + " stake" + where);
         line("", api + "/stake/accounts");

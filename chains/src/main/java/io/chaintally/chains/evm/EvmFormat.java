@@ -32,6 +32,11 @@ public final class EvmFormat implements ChainFormat {
   }
 
   @Override
+  public boolean hasContracts() {
+    return true;
+  }
+
+  @Override
   public String address(String text) {
     Matcher matcher = ADDRESS.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!matcher.matches()) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one address. */
-final class Addresses {
+public final class Addresses {
   /**
    * An address can have hundreds of entries as a holder in one block, so only the ends are read.
    */
@@ -42,7 +42,7 @@ final class Addresses {
    * @param delegate the contract whose code the account runs
    * @param reasons for each field that is not known, why
    */
-  record AddressInfo(
+  public record AddressInfo(
       String address,
       @Nullable Long firstHeight,
       @Nullable Long lastHeight,

@@ -22,10 +22,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Series over time. */
-final class Charts {
-  record TransactionsPoint(String time, long height, long blocks, @Nullable Long transactions) {}
+public final class Charts {
+  public record TransactionsPoint(
+      String time, long height, long blocks, @Nullable Long transactions) {}
 
-  record GasPoint(
+  public record GasPoint(
       String time,
       long height,
       @Nullable String gasUsed,
@@ -37,14 +38,14 @@ final class Charts {
    *
    * @param volume null too if its day's is above 2^256-1
    */
-  record TokenPoint(
+  public record TokenPoint(
       String time,
       long height,
       @Nullable Long transfers,
       @Nullable String volume,
       @Nullable Long holders) {}
 
-  record BalancePoint(String time, long height, @Nullable String balance) {}
+  public record BalancePoint(String time, long height, @Nullable String balance) {}
 
   private Charts() {}
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holders null, like the supply and all shares, unless the coverage is complete
  */
-record Distribution(
+public record Distribution(
     @Nullable Long holders, @Nullable String supply, List<Top> top, List<Band> bands) {
   private static final List<Integer> TOPS = List.of(10, 100, 1000);
 
@@ -35,10 +35,11 @@ record Distribution(
       """;
 
   /** The largest holders together. */
-  record Top(long holders, String balance, @Nullable Double share) {}
+  public record Top(long holders, String balance, @Nullable Double share) {}
 
   /** The holders whose balance is from min to max, both included. */
-  record Band(String min, String max, long holders, String balance, @Nullable Double share) {}
+  public record Band(
+      String min, String max, long holders, String balance, @Nullable Double share) {}
 
   static Envelope get(Reading reading, Parameters request) {
     long height = reading.heightOf(request.at());

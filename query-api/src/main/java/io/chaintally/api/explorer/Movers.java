@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unknown how many addresses moved by an amount that is not known
  */
-record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
+public record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
   static final int DEFAULT_BLOCKS = 1000;
   static final int DEFAULT_LIMIT = 10;
   static final int MAX_LIMIT = 1000;
@@ -61,7 +61,8 @@ record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
    *
    * @param before null, like after, if the balance is not known
    */
-  record Mover(String address, String change, @Nullable String before, @Nullable String after) {}
+  public record Mover(
+      String address, String change, @Nullable String before, @Nullable String after) {}
 
   static Envelope get(Reading reading, Parameters request) {
     long limit = request.number("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);

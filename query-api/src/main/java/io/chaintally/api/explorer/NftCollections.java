@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** ERC-721 and ERC-1155 contracts. One of the first is one token, and of the second one an id. */
-final class NftCollections {
+public final class NftCollections {
   static final String ERC721 = "erc721";
   static final String ERC1155 = "erc1155";
 
@@ -44,7 +44,7 @@ final class NftCollections {
    * @param token null for ERC-1155, whose items are tokens
    * @param items those that somebody holds
    */
-  record NftCollection(
+  public record NftCollection(
       String contract,
       @Nullable String token,
       String standard,

@@ -67,7 +67,7 @@ public final class NftItems {
    * @param name from its metadata
    * @param owner of an ERC-721 item that is not burned
    */
-  record Item(
+  public record Item(
       String contract,
       String id,
       String token,
@@ -108,7 +108,7 @@ public final class NftItems {
    *
    * @param amount null if it is not known
    */
-  record HeldItem(
+  public record HeldItem(
       String contract,
       String id,
       String token,

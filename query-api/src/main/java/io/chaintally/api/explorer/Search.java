@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One box for everything: the text is tried as each thing that it could name. */
-final class Search {
+public final class Search {
   private static final int MAX_RESULTS = 20;
 
   private static final String BY_NAME =
@@ -43,7 +43,7 @@ final class Search {
    * @param id what that type's route takes
    */
   @JsonInclude(JsonInclude.Include.NON_NULL)
-  record Result(
+  public record Result(
       String type,
       String id,
       @Nullable Long height,

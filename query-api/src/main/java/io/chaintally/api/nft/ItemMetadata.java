@@ -10,10 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of an item's document. All of its text is a stranger's. */
-final class ItemMetadata {
-  record NftAttribute(String traitType, String value) {}
+public final class ItemMetadata {
+  public record NftAttribute(String traitType, String value) {}
 
-  record NftMetadata(
+  public record NftMetadata(
       String state,
       @Nullable String uri,
       @Nullable String name,

@@ -17,6 +17,7 @@ import io.chaintally.api.explorer.ExplorerRoutes;
 import io.chaintally.api.export.HolderExport;
 import io.chaintally.api.live.LiveEvents;
 import io.chaintally.api.nft.NftMetadataRoutes;
+import io.chaintally.api.pages.PageRoutes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class ApiServer implements AutoCloseable {
     routes.add(HolderExport.route(settings.access().limits().contractChecks()));
     routes.addAll(EtherscanApi.routes(networks));
     routes.addAll(MonitoringRoutes.all(host, networks::whyNotReady));
-    routes.add(Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks")));
+
     routes.add(events.route());
     routes.addAll(DocsRoutes.all(() -> routes));
     routes.removeIf(route -> !settings.has(route.feature()));
@@ -63,6 +64,11 @@ public final class ApiServer implements AutoCloseable {
         new Throttle(access.limits(), new Clients(access.trustedProxies()), host.metrics());
     Dispatcher dispatcher =
         new Dispatcher(networks, answers, throttle, access.limits(), versionGrace);
+    routes.addAll(
+        settings.has(Feature.PAGES)
+            ? new PageRoutes(networks, new LocalApi(routes, dispatcher), settings.site()).all()
+            : List.of(
+                Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks"))));
     server =
         new WebServer(
             host,

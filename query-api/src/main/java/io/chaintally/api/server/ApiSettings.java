@@ -1,6 +1,7 @@
 package io.chaintally.api.server;
 
 import io.chaintally.api.Feature;
+import io.chaintally.api.pages.Site;
 import java.util.Set;
 
 /**
@@ -8,18 +9,18 @@ import java.util.Set;
  *
  * @param disabled features whose routes are not served
  */
-public record ApiSettings(Set<Feature> disabled, Access access) {
-  public static final ApiSettings DEFAULT = new ApiSettings(Set.of(), Access.DEFAULT);
+public record ApiSettings(Set<Feature> disabled, Access access, Site site) {
+  public static final ApiSettings DEFAULT = new ApiSettings(Set.of(), Access.DEFAULT, Site.DEFAULT);
 
   public boolean has(Feature feature) {
     return !disabled.contains(feature);
   }
 
   public ApiSettings without(Set<Feature> features) {
-    return new ApiSettings(features, access);
+    return new ApiSettings(features, access, site);
   }
 
   public ApiSettings with(Access other) {
-    return new ApiSettings(disabled, other);
+    return new ApiSettings(disabled, other, site);
   }
 }

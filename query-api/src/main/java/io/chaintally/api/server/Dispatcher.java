@@ -11,6 +11,7 @@ import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
 import io.chaintally.api.Route;
 import io.chaintally.api.WebServer;
+import io.chaintally.api.pages.Api;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
@@ -85,14 +86,37 @@ final class Dispatcher {
     answers.send(
         context,
         reading.commit(),
-        () -> {
-          Parameters request = new Parameters(context, reading.network().format(), accepted);
-          byte[] body = Json.bytes(query.answer(reading, request));
-          if (age.elapsed().compareTo(versionLifetime) > 0) {
-            throw Problem.unavailable("The answer took too long to be sure of. Try again.");
-          }
-          return body;
-        });
+        () ->
+            run(
+                query,
+                reading,
+                new Parameters(context, reading.network().format(), accepted),
+                age));
+  }
+
+  /** The same for a page's question. */
+  byte[] answer(Route.Query query, Reading reading, Api.Request asked) {
+    return answers
+        .get(
+            reading.commit(),
+            asked.path(),
+            asked.query(),
+            () ->
+                run(
+                    query,
+                    reading,
+                    new Parameters(
+                        asked.path(), reading.network().format(), asked.inPath(), asked.inQuery()),
+                    asked.age()))
+        .plain();
+  }
+
+  private byte[] run(Route.Query query, Reading reading, Parameters request, Stopwatch age) {
+    byte[] body = Json.bytes(query.answer(reading, request));
+    if (age.elapsed().compareTo(versionLifetime) > 0) {
+      throw Problem.unavailable("The answer took too long to be sure of. Try again.");
+    }
+    return body;
   }
 
   /** Gives a success an ETag, unless the handler has seen to its caching. */

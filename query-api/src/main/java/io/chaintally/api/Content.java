@@ -1,0 +1,34 @@
+package io.chaintally.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** What a network can have besides blocks, tokens and balances. */
+public enum Content {
+  TRANSACTIONS,
+  LOGS,
+  GAS,
+  NFTS,
+  STAKE;
+
+  static List<Content> of(Network network) {
+    return Stream.of(values()).filter(content -> content.isIn(network)).toList();
+  }
+
+  private boolean isIn(Network network) {
+    return switch (this) {
+      case TRANSACTIONS -> network.scope().isFull();
+      case LOGS, GAS -> network.scope().isFull() && network.format().hasContracts();
+      case NFTS -> network.format().hasContracts();
+      case STAKE -> network.hasStake();
+    };
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,184 @@
+package io.chaintally.api.pages;
+
+import static io.chaintally.api.pages.Figures.grouped;
+import static io.chaintally.api.pages.Figures.moment;
+import static io.chaintally.api.pages.Layout.heading;
+import static io.chaintally.api.pages.Names.hash;
+import static io.chaintally.api.pages.Parts.action;
+import static io.chaintally.api.pages.Parts.all;
+import static io.chaintally.api.pages.Parts.badge;
+import static io.chaintally.api.pages.Parts.card;
+import static io.chaintally.api.pages.Parts.cardHeader;
+import static io.chaintally.api.pages.Parts.empty;
+import static io.chaintally.api.pages.Parts.fact;
+import static io.chaintally.api.pages.Parts.facts;
+import static io.chaintally.api.pages.Parts.muted;
+import static io.chaintally.api.pages.Parts.words;
+import static io.chaintally.api.pages.Table.Style.WHOLE;
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.strong;
+import static j2html.TagCreator.text;
+
+import io.chaintally.api.Content;
+import io.chaintally.api.explorer.Logs.LogInfo;
+import io.chaintally.api.explorer.TransactionInfo;
+import io.chaintally.api.explorer.Transfers.TransferInfo;
+import io.chaintally.api.pages.Parts.Tone;
+import io.chaintally.chains.Event;
+import j2html.TagCreator;
+import j2html.tags.DomContent;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The list of transactions, and one transaction with what it moved and logged. */
+final class TransactionPages {
+  private static final String ROUTE = "/transactions/{hash}";
+  private static final int PREVIEW = 25;
+
+  private final Visit visit;
+  private final Names names;
+
+  private TransactionPages(Visit visit) {
+    this.visit = visit;
+    names = new Names(visit);
+  }
+
+  static View list(Visit visit) {
+    return View.page(
+        "Transactions",
+        heading("Transactions", "The newest first"),
+        card(new Activity(visit).transactions(visit.ask("/transactions").page())));
+  }
+
+  static View one(Visit visit) {
+    TransactionPages pages = new TransactionPages(visit);
+    return pages.frame(
+        () ->
+            all(
+                visit.attempt(() -> pages.preview("transfers", "Transfers", pages::transfers)),
+                visit.shows(Content.LOGS)
+                    ? visit.attempt(() -> pages.preview("logs", "Logs", pages::logs))
+                    : null));
+  }
+
+  static View allTransfers(Visit visit) {
+    TransactionPages pages = new TransactionPages(visit);
+    return pages.frame(() -> pages.whole("transfers", "Transfers", pages::transfers));
+  }
+
+  static View allLogs(Visit visit) {
+    TransactionPages pages = new TransactionPages(visit);
+    return pages.frame(() -> pages.whole("logs", "Logs", pages::logs));
+  }
+
+  private View frame(Supplier<DomContent> lists) {
+    Answer answer = visit.ask(ROUTE).get();
+    TransactionInfo sent = answer.one(TransactionInfo.class);
+    Unit coin = Activity.coin(answer);
+    long confirmations = answer.beside("confirmations", Long.class);
+    return View.page(
+        "Transaction " + sent.hash(),
+        heading(
+            words(
+                text("Transaction"),
+                Boolean.TRUE.equals(sent.success())
+                    ? badge("succeeded", Tone.SUCCESS)
+                    : Activity.failureMark(sent)),
+            hash(sent.hash())),
+        card(
+            facts(
+                fact(
+                    "Block",
+                    words(
+                        names.block(sent.height()),
+                        BlockPages.finality(answer.beside("final", Boolean.class)),
+                        muted(
+                            grouped(confirmations)
+                                + (confirmations == 1 ? " confirmation" : " confirmations")))),
+                fact("Time", text(moment(sent.time()) + " UTC")),
+                fact("Issued by", sent.issuedBy(), names::transaction),
+                fact("From", sent.from(), names::address),
+                fact("To", sent.to(), names::address),
+                fact("Created", sent.createdContract(), names::address),
+                fact("Value", sent.value(), coin::amount),
+                fact("Fee", sent.fee(), coin::amount),
+                fact("Gas fee", sent.gasFee(), coin::amount),
+                fact(
+                    "Gas used",
+                    sent.gasUsed(),
+                    used ->
+                        words(
+                            Unit.COUNT.amount(used),
+                            muted("of"),
+                            Unit.COUNT.amount(sent.gasLimit()))),
+                fact("Gas price", sent.gasPrice(), Unit.GAS_PRICE::amount),
+                fact("Type", sent.type(), TagCreator::text),
+                fact("Nonce", sent.nonce(), Unit.COUNT::amount),
+                "0x".equals(sent.input()) ? null : fact("Input", sent.input(), TagCreator::code))),
+        lists.get());
+  }
+
+  /** Two lists share the page, so a long one goes on at an address of its own. */
+  private DomContent preview(String segment, String title, Function<Answer, DomContent> shown) {
+    Answer page = visit.ask(ROUTE + "/" + segment).first(PREVIEW);
+    Link more =
+        visit.to("transactions", visit.text("hash"), segment).with("cursor", page.cursor("next"));
+    return card(
+        cardHeader(title),
+        shown.apply(page),
+        page.cursor("next") == null
+            ? null
+            : div(action(more, "More " + segment + " →")).withClass("pager"));
+  }
+
+  private DomContent whole(String segment, String title, Function<Answer, DomContent> shown) {
+    Answer page = visit.ask(ROUTE + "/" + segment).page();
+    return card(cardHeader(title), shown.apply(page), visit.pager(page));
+  }
+
+  private DomContent transfers(Answer page) {
+    return new Activity(visit)
+        .moves(new Table<>("Transfers"), WHOLE)
+        .of(page.list(TransferInfo.class), "It made no token transfer.");
+  }
+
+  private DomContent logs(Answer page) {
+    List<LogInfo> logs = page.list(LogInfo.class);
+    return logs.isEmpty() ? empty("It wrote no log.") : each(logs, this::log);
+  }
+
+  private DomContent log(LogInfo log) {
+    Event event = log.event();
+    DomContent title =
+        words(
+            log.logIndex() == null ? null : badge(log.logIndex().toString(), Tone.PLAIN),
+            strong(event == null ? "Not a standard event" : event.name()),
+            event == null ? null : code(event.signature()).withClass("muted"));
+    return div(
+            p(title),
+            facts(
+                fact("Contract", names.address(log.address())),
+                event == null
+                    ? raw(log)
+                    : each(event.arguments(), each -> fact(each.name(), argument(each)))))
+        .withClass("log");
+  }
+
+  private DomContent argument(Event.Argument argument) {
+    String value = argument.value().toString();
+    return argument.type().equals("address") ? names.address(value) : code(Untrusted.prose(value));
+  }
+
+  private static DomContent raw(LogInfo log) {
+    return all(
+        each(
+            IntStream.range(0, log.topics().size())
+                .mapToObj(i -> fact("Topic " + i, code(log.topics().get(i))))),
+        fact("Data", code(log.data())));
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.pages;
+
+import org.jspecify.annotations.NullMarked;
