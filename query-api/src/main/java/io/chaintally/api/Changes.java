@@ -35,6 +35,7 @@ public final class Changes {
     // The index also has the transfers that changed no balance.
     Finder finder =
         new Finder(SOURCE, Lookup.HOLDER, address)
+            .entries("tag != " + Lookup.NAMED)
             .sift("address = {address:String}")
             .bind("address", address);
     if (only != null) {

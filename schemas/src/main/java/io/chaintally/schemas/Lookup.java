@@ -18,7 +18,10 @@ public enum Lookup {
   /** The transactions that an address is party to. The tag is {@link #SENT} if it sent one. */
   PARTY(5),
   CREATED_CONTRACT(6),
-  /** An address's transfers of each token. The count is 0 if only its balance changed. */
+  /**
+   * An address's transfers of each token. The count is 0 if only its balance changed, or if it was
+   * only {@link #NAMED}.
+   */
   HOLDER(7),
   /** The transfers of a token, or of each token of a contract. */
   TOKEN(8),
@@ -30,6 +33,12 @@ public enum Lookup {
   EVENT(11);
 
   public static final int SENT = 1;
+
+  /**
+   * The tag of a holder's entry that only says that a contract's log has the address in a later
+   * topic. Most such logs are transfers, whose entry serves for both.
+   */
+  public static final int NAMED = 3;
 
   /** The tag of an entry that counts transfers tells its kind of token. */
   public enum TokenKind {

@@ -1,5 +1,6 @@
 package io.chaintally.sink;
 
+import com.google.common.io.BaseEncoding;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Block;
@@ -11,13 +12,13 @@ import io.chaintally.schemas.Lookup;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 
 /** A batch's entries for the look-up index. See {@link Lookup}. */
 final class LookupRows {
   private static final int TOPIC_BYTES = 32;
+  private static final int ADDRESS_BYTES = 20;
 
   private record Entry(Lookup kind, String subject, String detail) {}
 
@@ -54,6 +55,9 @@ final class LookupRows {
     for (BalanceChange change : frame.changes()) {
       entry(Lookup.HOLDER, change.getAddress(), change.getToken());
     }
+    for (Transaction transaction : frame.contents().getTransactions()) {
+      transaction.getLogs().forEach(this::addNamed);
+    }
     write(frame.header());
   }
 
@@ -79,6 +83,19 @@ final class LookupRows {
       count(Lookup.LOGS, "", "");
       count(Lookup.EVENT, event, "");
       count(Lookup.EMITTER, log.getAddress(), Lookup.eventDetail(event));
+    }
+  }
+
+  /** Comes last, so that only new entries get the tag. */
+  private void addNamed(Log log) {
+    ByteBuffer topics = log.getTopics();
+    for (int at = topics.position() + TOPIC_BYTES; at < topics.limit(); at += TOPIC_BYTES) {
+      if (topics.getLong(at) == 0 && topics.getInt(at + Long.BYTES) == 0) {
+        String address = hex(topics, at + TOPIC_BYTES - ADDRESS_BYTES, ADDRESS_BYTES);
+        Tally named = new Tally();
+        named.tag = Lookup.NAMED;
+        entries.putIfAbsent(new Entry(Lookup.HOLDER, address, log.getAddress()), named);
+      }
     }
   }
 
@@ -127,8 +144,12 @@ final class LookupRows {
   }
 
   private static String firstTopic(ByteBuffer topics) {
-    byte[] topic = new byte[Math.min(topics.remaining(), TOPIC_BYTES)];
-    topics.get(topics.position(), topic);
-    return "0x" + HexFormat.of().formatHex(topic);
+    return hex(topics, topics.position(), Math.min(topics.remaining(), TOPIC_BYTES));
+  }
+
+  private static String hex(ByteBuffer bytes, int from, int length) {
+    byte[] part = new byte[length];
+    bytes.get(from, part);
+    return "0x" + BaseEncoding.base16().lowerCase().encode(part);
   }
 }

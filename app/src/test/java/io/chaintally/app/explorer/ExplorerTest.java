@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -207,6 +208,27 @@ class ExplorerTest {
         "/transactions/" + hash.asText() + "/logs",
         2,
         log -> log.get("transactionHash").equals(hash));
+  }
+
+  @Test
+  void aLaterTopicFindsLogsOfEveryEvent() {
+    Map<List<String>, JsonNode> samples = new HashMap<>();
+    said.logs.forEach(log -> samples.put(row(log.at("/topics/0"), log.get("topics").size()), log));
+
+    assertThat(samples).hasSizeGreaterThan(5);
+    for (JsonNode sample : samples.values()) {
+      int place = sample.get("topics").size() - 1;
+      if (place > 0) {
+        JsonNode topic = sample.get("topics").get(place);
+        String path = "/logs?sort=asc&topic" + place + "=" + topic.asText();
+        Predicate<JsonNode> hasTopic = log -> topic.equals(log.get("topics").get(place));
+        assertLogs(path, 1000, hasTopic);
+        assertLogs(
+            path + "&address=" + sample.get("address").asText(),
+            1000,
+            hasTopic.and(log -> log.get("address").equals(sample.get("address"))));
+      }
+    }
   }
 
   @Test

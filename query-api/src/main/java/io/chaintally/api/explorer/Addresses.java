@@ -30,10 +30,10 @@ public final class Addresses {
           countIf(key = {EMITTER:UInt64}) > 0 AS has_logs,
           countIf(key = {CREATED_CONTRACT:UInt64}) > 0 AS was_created
       FROM (SELECT DISTINCT key, height, count FROM %1$s IN ({PARTY:UInt64}, {EMITTER:UInt64}, {CREATED_CONTRACT:UInt64})
-            UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} ORDER BY key, height LIMIT 1)
-            UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} ORDER BY key DESC, height DESC LIMIT 1))
+            UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} AND tag != %2$d ORDER BY key, height LIMIT 1)
+            UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} AND tag != %2$d ORDER BY key DESC, height DESC LIMIT 1))
       """
-          .formatted("_lookups_at(position = {position:UInt64}) WHERE key");
+          .formatted("_lookups_at(position = {position:UInt64}) WHERE key", Lookup.NAMED);
 
   /**
    * An address.

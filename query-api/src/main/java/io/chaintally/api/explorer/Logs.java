@@ -3,6 +3,7 @@ package io.chaintally.api.explorer;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Finder;
 import io.chaintally.api.Parameters;
@@ -13,10 +14,12 @@ import io.chaintally.api.Slice;
 import io.chaintally.api.Window;
 import io.chaintally.chains.Event;
 import io.chaintally.schemas.Lookup;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,7 @@ public final class Logs {
   public static final int TOPICS = 4;
 
   private static final int TOPIC_DIGITS = 64;
+  private static final String ADDRESS_PADDING = "0x" + "0".repeat(24);
   private static final Pattern TOPIC = Pattern.compile("(?:0x)?([0-9a-f]{64}|[0-9a-f]{40})");
   private static final Finder.Source SOURCE =
       new Finder.Source(
@@ -53,7 +57,8 @@ public final class Logs {
   private Logs() {}
 
   /**
-   * Those that match all that is given. The index knows the address and the first topic.
+   * Those that match all that is given. The index knows the contract, the first topic, and later
+   * ones that could be an address.
    *
    * @param topics by their place from 0, as {@link #topic} gives them
    */
@@ -63,19 +68,9 @@ public final class Logs {
     if (!reading.network().format().hasLogs()) {
       throw Problem.unanswerable("This chain's logs are not indexed.");
     }
-    String event = topics.get(0);
-    Finder finder;
+    Finder finder = narrowest(address, topics);
     if (address != null) {
-      finder = new Finder(SOURCE, Lookup.EMITTER, address);
       finder.where("address = {address:String}").bind("address", address);
-      if (event != null) {
-        finder.entries("detail = {event:String}").bind("event", Lookup.eventDetail(event));
-      }
-    } else {
-      finder =
-          event == null
-              ? new Finder(SOURCE, Lookup.LOGS, "")
-              : new Finder(SOURCE, Lookup.EVENT, event);
     }
     topics.forEach((place, topic) -> finder.sift(hasTopic(finder, place, topic)));
     return finder;
@@ -134,6 +129,30 @@ public final class Logs {
     TransactionInfo transaction = Transactions.named(reading, request);
     finder.sift("tx_hash = {hash:String}").bind("hash", transaction.hash());
     return page(reading, request, finder, Slice.within(transaction.height(), request.limit()));
+  }
+
+  private static Finder narrowest(@Nullable String contract, Map<Integer, String> topics) {
+    // Nearly every block names the zero address.
+    Optional<String> named =
+        Maps.filterKeys(topics, place -> place > 0).values().stream()
+            .filter(topic -> topic.startsWith(ADDRESS_PADDING))
+            .filter(topic -> contract != null || !topic.matches("0x0*"))
+            .max(Comparator.naturalOrder());
+    String event = topics.get(0);
+    if (named.isPresent()) {
+      String address = "0x" + named.get().substring(ADDRESS_PADDING.length());
+      Finder finder = new Finder(SOURCE, Lookup.HOLDER, address);
+      return contract == null ? finder : finder.entries("detail = {address:String}");
+    }
+    if (contract != null) {
+      Finder finder = new Finder(SOURCE, Lookup.EMITTER, contract);
+      return event == null
+          ? finder
+          : finder.entries("detail = {event:String}").bind("event", Lookup.eventDetail(event));
+    }
+    return event == null
+        ? new Finder(SOURCE, Lookup.LOGS, "")
+        : new Finder(SOURCE, Lookup.EVENT, event);
   }
 
   private static Envelope page(Reading reading, Parameters request, Finder finder, Slice slice) {
