@@ -47,7 +47,8 @@ public final class CoreRoutes {
             .takes(TOKEN)
             .list(Changes.Change.class, Changes::list),
         Route.of(Feature.EXPORT, "/snapshot", "Every balance, after a header line")
-            .gives("application/x-ndjson", Snapshot.Header.class, Snapshot.Line.class)
+            .gives(
+                "application/x-ndjson", Snapshot.SnapshotHeader.class, Snapshot.SnapshotLine.class)
             .download(Snapshot::write));
   }
 }

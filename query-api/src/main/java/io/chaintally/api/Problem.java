@@ -22,7 +22,7 @@ public final class Problem extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** What the client gets. */
-  public record Document(
+  public record ProblemDocument(
       String type,
       String title,
       int status,
@@ -117,7 +117,7 @@ public final class Problem extends RuntimeException {
 
   byte[] bytes() {
     return Json.bytes(
-        new Document(
+        new ProblemDocument(
             "about:blank",
             status.getMessage(),
             status.getCode(),

@@ -68,9 +68,6 @@ public record Route(
   /** For monitoring, which has no limits. */
   public record Probe(Handler handler) implements Action {}
 
-  /** The files under a folder of the class path. */
-  public record Files(String folder) implements Action {}
-
   /** Starts a route under a network's prefix. */
   public static Builder of(Feature feature, String path, String summary) {
     return outside(feature, PREFIX + path, summary);
@@ -84,11 +81,6 @@ public record Route(
   /** A page for browsers, which the document leaves out. */
   public static Route page(Feature feature, String path, Handler handler) {
     return outside(feature, path, "").raw(handler);
-  }
-
-  /** Serves a folder of the class path, such as a webjar's, under a path. */
-  public static Route files(Feature feature, String path, String folder) {
-    return outside(feature, path, "").build(new Files(folder));
   }
 
   public boolean isInPath(Parameter parameter) {

@@ -23,15 +23,15 @@ final class Snapshot {
   /**
    * @param balances how many lines follow, so that a reader can tell a cut-off snapshot
    */
-  record Header(
+  record SnapshotHeader(
       long indexedHeight, long epoch, long sequence, long balances, List<Offset> offsets) {}
 
-  record Line(String token, String address, @Nullable String balance) {}
+  record SnapshotLine(String token, String address, @Nullable String balance) {}
 
   private Snapshot() {}
 
   static void write(Reading reading, Parameters request, Context context) throws IOException {
-    Header header = header(reading);
+    SnapshotHeader header = header(reading);
     context.contentType("application/x-ndjson");
     try (var lines =
         Json.MAPPER
@@ -48,7 +48,8 @@ final class Snapshot {
               row -> {
                 try {
                   lines.write(
-                      new Line(row.text("token"), row.text("address"), row.amount("balance")));
+                      new SnapshotLine(
+                          row.text("token"), row.text("address"), row.amount("balance")));
                 } catch (IOException e) {
                   throw new UncheckedIOException(e);
                 }
@@ -56,7 +57,7 @@ final class Snapshot {
     }
   }
 
-  private static Header header(Reading reading) {
+  private static SnapshotHeader header(Reading reading) {
     long height = reading.indexedHeight();
     List<Row> offsets =
         reading.rows(
@@ -69,7 +70,7 @@ final class Snapshot {
     long count =
         requireNonNull(reading.row("SELECT count() AS count " + BALANCES, Map.of()))
             .number("count");
-    return new Header(
+    return new SnapshotHeader(
         height,
         offsets.get(0).number("epoch"),
         reading.commit().position(),

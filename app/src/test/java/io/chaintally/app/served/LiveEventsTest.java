@@ -35,7 +35,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LiveEventsTest {
-  private static final EvmChain CHAIN = new EvmChain(ChainConfig.small(71));
+  private static final EvmChain CHAIN =
+      new EvmChain(ChainConfig.small(71).withTokens(TokenKind.REBASING));
   private static EvmNode node;
   private static Indexer indexer;
   private static String events;
@@ -175,6 +176,29 @@ class LiveEventsTest {
     }
     mirror.apply(seen);
     assertThat(seen).filteredOn(event -> event.name().equals("reorg")).hasSize(1);
+  }
+
+  @Test
+  void anAuditsCorrectionIsSentAndGoesWithItsBlock() throws IOException {
+    String token = CHAIN.head().tokens(TokenKind.REBASING).get(0).address();
+    String whale = Expected.richList(CHAIN.head(), token).get(0).get(0);
+    try (EventStream stream = new EventStream(events + "?token=" + token + "&address=" + whale)) {
+      CHAIN.mineRebase();
+      stream.untilBlock(CHAIN.head().hash());
+
+      JsonNode correction = stream.next().data();
+      assertThat(correction.get("correction").asBoolean()).isTrue();
+      assertThat(correction.get("height").asLong()).isEqualTo(CHAIN.height());
+      assertThat(correction.get("balance").asText())
+          .isEqualTo(CHAIN.head().balance(token, whale).toString());
+
+      CHAIN.reorganise(1, 2);
+      JsonNode retraction = stream.next().data();
+      assertThat(retraction.get("retraction").asBoolean()).isTrue();
+      assertThat(new BigInteger(retraction.get("delta").asText()).negate())
+          .hasToString(correction.get("delta").asText());
+      stream.untilBlock(CHAIN.head().hash());
+    }
   }
 
   @Test

@@ -24,6 +24,7 @@ import io.chaintally.simnode.evm.Transfer;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.SwaggerParseResult;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,15 +37,18 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringSubstitutor;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the server to its own document. A new route is covered without a line here. */
 class OpenApiTest {
   private static final String EVENTS = "/api/v1/{network}/events";
+  private static final String PAGE = "GET /((docs|assets|\\{network})(/.*)?)?";
   private static final EvmChain CHAIN = new EvmChain(ChainConfig.small(72));
   private static final AlgorandChain ALGORAND = new AlgorandChain(AlgorandConfig.small(72));
   private static final Map<String, String> EVM_SAMPLES = new HashMap<>();
@@ -138,11 +142,7 @@ class OpenApiTest {
     }
     try (Served api = Served.of(evm.network(), ApiSettings.DEFAULT)) {
       assertThat(api.server().registered())
-          .filteredOn(route -> !route.startsWith("HEAD "))
-          .filteredOn(
-              route ->
-                  !route.startsWith("GET ")
-                      || route.matches("GET /(api|v2|health|metrics|openapi).*"))
+          .filteredOn(route -> !route.startsWith("HEAD ") && !route.matches(PAGE))
           .containsExactlyInAnyOrderElementsOf(described);
     }
   }
@@ -186,8 +186,33 @@ class OpenApiTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "/api/v1/{network}/tokens/{token}/export, format=jsonl",
+    "/api, module=account&action=txlist&address={address}",
+    "/api, module=account&action=balance&address={address}",
+    "/api, module=account&action=unheard",
+    "/api, module=proxy&action=eth_getTransactionByHash&txhash={hash}"
+  })
+  void otherShapesMatchByGetAndByPost(String path, String query) throws IOException {
+    String url =
+        StringSubstitutor.replace(evm.apiUrl() + path + "?" + query, EVM_SAMPLES, "{", "}");
+    for (String verb : List.of("get", "post")) {
+      String body =
+          verb.equals("post") && path.endsWith("/export") ? EVM_SAMPLES.get("address") : "";
+      HttpResponse<String> reply =
+          Served.send(
+              Served.request(url)
+                  .method(
+                      verb.toUpperCase(Locale.ROOT), HttpRequest.BodyPublishers.ofString(body)));
+
+      assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
+      contract.check(contract.paths().get(path).get(verb), reply);
+    }
+  }
+
   @Test
-  void soDoEventsOfEveryKind() throws IOException {
+  void eventsOfEveryKindMatch() throws IOException {
     JsonNode schema = contract.paths().get(EVENTS).findValue("x-itemSchema");
     String url = evm.apiUrl() + "/api/v1/" + evm.network() + "/events?token=native";
     List<EventStream.Event> events = new ArrayList<>();

@@ -84,6 +84,7 @@ final class OpenApi {
       }
     }
     if (verb.equals("post") && route.action() instanceof Route.Download) {
+      operation.putObject("requestBody").put("required", true);
       operation.withObject("/requestBody/content/text~1plain/schema").put("type", "string");
     }
     ObjectNode responses = operation.putObject("responses");
@@ -155,7 +156,7 @@ final class OpenApi {
     response
         .putObject("content")
         .putObject(Problem.MEDIA_TYPE)
-        .set("schema", schemas.of(Problem.Document.class));
+        .set("schema", schemas.of(Problem.ProblemDocument.class));
   }
 
   private static void header(ObjectNode response, String name, String meaning, String type) {

@@ -26,9 +26,6 @@ import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 
 /** Runs each kind of route under its limits. */
 final class Dispatcher {
-  /** Files up to this size are compressed once, and kept so. */
-  private static final int MAX_PRECOMPRESSED_BYTES = 4 << 20;
-
   private final Networks networks;
   private final AnswerCache answers;
   private final Throttle throttle;
@@ -61,14 +58,6 @@ final class Dispatcher {
       WebServer.add(route, context -> stream(events.handler(), context), config);
     } else if (route.action() instanceof Route.Probe probe) {
       WebServer.add(route, probe.handler(), config);
-    } else if (route.action() instanceof Route.Files files) {
-      config.routes.before(route.path() + "/*", throttle::admitFile);
-      config.staticFiles.add(
-          folder -> {
-            folder.hostedPath = route.path();
-            folder.directory = files.folder();
-            folder.precompressMaxSize = MAX_PRECOMPRESSED_BYTES;
-          });
     }
   }
 

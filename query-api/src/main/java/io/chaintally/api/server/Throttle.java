@@ -62,11 +62,6 @@ final class Throttle {
     return caps;
   }
 
-  /** A page needs many files at its first visit, so they do not count towards the rate. */
-  void admitFile(Context context) {
-    take(requests, clientOf(context), context);
-  }
-
   void admitExport(Context context) {
     String client = clientOf(context);
     charge(client);
