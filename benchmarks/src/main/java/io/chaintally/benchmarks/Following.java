@@ -70,9 +70,10 @@ final class Following implements AutoCloseable {
     }
   }
 
-  /** The body of a successful answer, for a path under the network's prefix. */
+  /** The body of a successful answer, for a path under the network's prefix or for /api. */
   byte[] bytes(String path) throws IOException, InterruptedException {
-    return send(HttpRequest.newBuilder(api.resolve(PREFIX + path)));
+    return send(
+        HttpRequest.newBuilder(api.resolve(path.startsWith("/api?") ? path : PREFIX + path)));
   }
 
   JsonNode get(String path) throws IOException, InterruptedException {

@@ -139,7 +139,8 @@ final class RoutesBenchmark implements Callable<Integer> {
       List<String> routes = Resources.readLines(ROUTES, UTF_8);
       // Once without timing, so that the first routes do not pay for loading and compiling code.
       for (String route : Iterables.filter(routes, subjects::canFill)) {
-        chaintally.bytes(subjects.fill(route));
+        String answer = new String(chaintally.bytes(subjects.fill(route)), UTF_8);
+        checkState(!answer.contains("\"NOTOK\""), "%s gave %s", route, answer);
       }
       for (String route : routes) {
         route(route);
