@@ -2,7 +2,9 @@ package io.chaintally.app.etherscan;
 
 import static io.chaintally.app.testing.Expected.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.clickhouse.client.api.Client;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,12 +16,18 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Range;
+import io.chaintally.api.Host;
+import io.chaintally.api.Network;
+import io.chaintally.api.Networks;
+import io.chaintally.api.Reading;
 import io.chaintally.api.server.Access;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Front;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.OtherApi;
 import io.chaintally.app.testing.Packages;
+import io.chaintally.app.testing.Stack;
+import io.chaintally.chains.Scope;
 import io.chaintally.simnode.RpcCall;
 import io.chaintally.simnode.RpcError;
 import io.chaintally.simnode.evm.ChainConfig;
@@ -84,9 +92,9 @@ class EtherscanTest {
     node = EvmNode.start(CHAIN, NodeOptions.defaults().withFinalityDepth(10));
     indexer = Indexer.of(node.url()).genesis(CHAIN.genesisJson()).start();
     for (int height = 1; height <= HEAD; height++) {
-      JsonNode block = askNode("eth_getBlockByNumber", "0x%x".formatted(height), true);
+      JsonNode block = askNode(node, "eth_getBlockByNumber", "0x%x".formatted(height), true);
       Iterator<JsonNode> receipts =
-          askNode("eth_getBlockReceipts", "0x%x".formatted(height)).iterator();
+          askNode(node, "eth_getBlockReceipts", "0x%x".formatted(height)).iterator();
       block
           .get("transactions")
           .forEach(
@@ -277,14 +285,8 @@ class EtherscanTest {
 
   @Test
   void aBlockHasItsTipsAndIsFoundByTime() {
-    BigInteger tips = BigInteger.ZERO;
-    JsonNode block = askNode("eth_getBlockByNumber", "0x14", false);
-    for (JsonNode hash : block.get("transactions")) {
-      JsonNode receipt = MINED.get(hash.asText()).receipt();
-      BigInteger tip =
-          number(receipt.get("effectiveGasPrice")).subtract(number(block.get("baseFeePerGas")));
-      tips = tips.add(tip.multiply(number(receipt.get("gasUsed"))));
-    }
+    BigInteger tips = tips(node, "0x14");
+    JsonNode block = askNode(node, "eth_getBlockByNumber", "0x14", false);
     long time = CHAIN.at(20).time().getEpochSecond();
     JsonNode reward = result("module=block&action=getblockreward&blockno=20");
 
@@ -382,7 +384,8 @@ class EtherscanTest {
       JsonNode answer = JSON.readTree(response.body().bytes());
 
       assertThat(answer.get("jsonrpc").asText()).isEqualTo("2.0");
-      assertThat(answer.get("result")).isEqualTo(askNode("eth_getBlockByNumber", "0x14", true));
+      assertThat(answer.get("result"))
+          .isEqualTo(askNode(node, "eth_getBlockByNumber", "0x14", true));
     }
     assertThat(
             ask(
@@ -439,6 +442,71 @@ class EtherscanTest {
   }
 
   @Test
+  void aMinedBlockOfEthereumAddsItsCoinsAndUncles() throws Exception {
+    EvmChain ethereum = new EvmChain(ChainConfig.small(47).withChainId(1));
+    ethereum.mine(3);
+    Map<String, Object> headers =
+        Map.of(
+            "eth_getBlockByHash", Map.of("uncles", List.of("0x01")),
+            "eth_getUncleByBlockHashAndIndex", Map.of("miner", NOBODY, "number", "0x1"));
+    try (EvmNode mined = EvmNode.start(ethereum);
+        Indexer early = Indexer.of(mined.url()).start();
+        Front front = new Front(mined.handler(), call -> headers.get(call.method()));
+        OtherApi api = new OtherApi(Access.PRIVATE, OtherApi.network(early, front.asked()))) {
+      early.awaitBlock(3, ethereum.head().hash());
+      JsonNode reward =
+          ask(api.url(), "module=block&action=getblockreward&blockno=3").get("result");
+
+      assertThat(reward.at("/uncles/0/blockreward").textValue()).isEqualTo("3750000000000000000");
+      assertThat(reward.get("uncleInclusionReward").textValue()).isEqualTo("156250000000000000");
+      assertThat(new BigInteger(reward.get("blockReward").textValue()))
+          .isEqualTo(tips(mined, "0x3").add(new BigInteger("5156250000000000000")));
+    }
+  }
+
+  @Test
+  void aTokenScopeListsTransfersWithoutTheirTransactions() throws Exception {
+    String list = "module=account&action=tokentx&contractaddress=" + token;
+    JsonNode expected = result(list);
+    List<String> absent =
+        List.of(
+            "nonce",
+            "transactionIndex",
+            "methodId",
+            "gas",
+            "gasPrice",
+            "gasUsed",
+            "cumulativeGasUsed");
+    expected.forEach(row -> ((ObjectNode) row).remove(absent));
+    try (Indexer scoped = Indexer.of(node.url()).scope(Scope.ofTokens(List.of(token))).start()) {
+      scoped.awaitBlock(HEAD, CHAIN.head().hash());
+
+      assertThat(ask(scoped.apiUrl(), list).get("result")).isEqualTo(expected);
+      assertThat(
+              ask(
+                      scoped.apiUrl(),
+                      "module=account&action=balancehistory&blockno=9&address=" + holder)
+                  .get("result")
+                  .asText())
+          .isEqualTo(CHAIN.at(9).balance("native", holder).toString());
+    }
+  }
+
+  @Test
+  void rowsTooLargeToHoldAreRefused() {
+    try (Client clickHouse = Stack.platform().services().reader().connect()) {
+      Network network = OtherApi.network(indexer, null);
+      Reading reading =
+          new Networks(clickHouse, () -> List.of(network), Host.idle()).read(network.name());
+      String inputs =
+          "SELECT repeat(toString(number), 25000) FROM numbers(1000, 1000) SETTINGS max_block_size = 10";
+
+      assertThatThrownBy(() -> reading.rows(inputs, Map.of()))
+          .hasMessageContaining("Ask for fewer rows");
+    }
+  }
+
+  @Test
   @Tag("full")
   void ethersUnderstandsIt() throws Exception {
     Ledger past = CHAIN.at(30);
@@ -478,6 +546,17 @@ class EtherscanTest {
         .isEqualTo(all.stream().filter(row -> range.contains(height.apply(row))).toList());
   }
 
+  private static BigInteger tips(EvmNode of, String height) {
+    BigInteger baseFee =
+        number(askNode(of, "eth_getBlockByNumber", height, false).get("baseFeePerGas"));
+    BigInteger tips = BigInteger.ZERO;
+    for (JsonNode receipt : askNode(of, "eth_getBlockReceipts", height)) {
+      BigInteger tip = number(receipt.get("effectiveGasPrice")).subtract(baseFee);
+      tips = tips.add(tip.multiply(number(receipt.get("gasUsed"))));
+    }
+    return tips;
+  }
+
   private static Map<String, Object> common(Mined mined) {
     Map<String, Object> fields = new HashMap<>();
     Stream.of("blockNumber", "nonce", "transactionIndex", "gas")
@@ -506,10 +585,10 @@ class EtherscanTest {
     return number(quantity).toString();
   }
 
-  private static JsonNode askNode(String method, Object... parameters) {
+  private static JsonNode askNode(EvmNode asked, String method, Object... parameters) {
     try {
       return JSON.readTree(
-          node.handler().answer(new RpcCall(method, JSON.valueToTree(parameters), null)));
+          asked.handler().answer(new RpcCall(method, JSON.valueToTree(parameters), null)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -21,6 +21,13 @@ import org.apache.commons.io.input.XmlStreamReader;
 final class AddressList {
   private static final Pattern WORD = Pattern.compile("[0-9A-Za-z]+");
 
+  private static final Pattern TEXT = Pattern.compile("[\\p{L}\\p{N}]");
+
+  /** The cell that names the column. Only rows of the table follow it. */
+  private static final Pattern COLUMN_NAME =
+      Pattern.compile(
+          "(?i)(^|[,;\\t|])[ \"]*(wallet[ _]?)?(address|wallet|account)[ \"]*($|[,;\\t|])");
+
   /** "#1" starts a row. */
   private static final Pattern COMMENT = Pattern.compile("\\s*\"?(#(?![1-9])|//)");
 
@@ -33,6 +40,7 @@ final class AddressList {
   private final ChainFormat format;
   private final Set<String> addresses = new HashSet<>();
   private boolean hasHeading;
+  private boolean pastHeadings;
 
   private AddressList(ChainFormat format) {
     this.format = format;
@@ -64,12 +72,12 @@ final class AddressList {
 
   private void add(String line) {
     List<String> words = WORD.matcher(line).results().map(MatchResult::group).toList();
-    if (words.isEmpty() || COMMENT.matcher(line).lookingAt()) {
+    if (!TEXT.matcher(line).find() || COMMENT.matcher(line).lookingAt()) {
       return;
     }
     List<String> found = addressesAmong(words);
     if (found.isEmpty()) {
-      if (!addresses.isEmpty() || IN_PLACE_OF_AN_ADDRESS.matcher(line).find()) {
+      if (pastHeadings || IN_PLACE_OF_AN_ADDRESS.matcher(line).find()) {
         throw new IllegalArgumentException(
             "has no address in \"%s\". Write the address out, or start the line with #"
                 .formatted(shortened(line.strip())));
@@ -81,6 +89,7 @@ final class AddressList {
               .formatted(found.size()));
     }
     addresses.addAll(found);
+    pastHeadings = !found.isEmpty() || COLUMN_NAME.matcher(line).find();
   }
 
   private List<String> addressesAmong(List<String> words) {

@@ -56,6 +56,8 @@ class AddressListTest {
       value = {
         "treasury.eth/$1|line 1 has no address",
         "Address/1.23E+47/$1|line 2 has no address",
+        "Name,Address/Binance,/Team,$1|line 2 has no address",
+        "$1/Биржа|line 2 has no address",
         "$1/Binance|line 2 has no address",
         "Holder,Token/$1,$2|line 2 has 2 addresses",
         "$1 replaced $2|line 1 has 2 addresses",
