@@ -66,13 +66,15 @@ public final class Finder {
 
   private final Source source;
   private final Map<String, Object> values = new HashMap<>();
-  private String entries = "key = {key:UInt64}";
+  private String entries = "key = {key:UInt64} AND rest = {rest:Int32}";
   private String condition = "true";
   private boolean countsAreExact = true;
 
   public Finder(Source source, Lookup kind, String subject) {
     this.source = source;
-    values.put("key", kind.key(subject));
+    Lookup.Key key = kind.key(subject);
+    values.put("key", key.prefix());
+    values.put("rest", key.rest());
   }
 
   @CanIgnoreReturnValue

@@ -3,6 +3,7 @@ package io.chaintally.schemas;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import java.nio.ByteBuffer;
 
 /**
  * The kinds of entry in the look-up index, which the sink writes and the API reads. An entry says
@@ -71,11 +72,21 @@ public enum Lookup {
     this.code = code;
   }
 
-  /** By SipHash, so that nobody can make up an address whose entries count for another. */
-  public long key(String subject) {
-    int bits = this == BLOCK_HASH || this == TRANSACTION_HASH ? HASH_BITS : SUBJECT_BITS;
-    long hash = Hashing.sipHash24().hashBytes(subject.getBytes(UTF_8)).asLong();
-    return (code << SUBJECT_BITS) | (hash >>> (Long.SIZE - bits));
+  /**
+   * What a subject's entries are filed under.
+   *
+   * @param prefix sorts them, and can be that of other subjects too
+   * @param rest more bits of the digest, so that no entries count for another subject. A subject
+   *     has the same in each kind but the hashes
+   */
+  public record Key(long prefix, int rest) {}
+
+  public Key key(String subject) {
+    boolean isHash = this == BLOCK_HASH || this == TRANSACTION_HASH;
+    ByteBuffer digest =
+        ByteBuffer.wrap(Hashing.sha256().hashBytes(subject.getBytes(UTF_8)).asBytes());
+    long bits = digest.getLong() >>> (Long.SIZE - (isHash ? HASH_BITS : SUBJECT_BITS));
+    return new Key((code << SUBJECT_BITS) | bits, isHash ? 0 : digest.getInt());
   }
 
   /** The subject of an {@link #ITEM}. */

@@ -27,7 +27,7 @@ final class LookupRows {
     int tag;
   }
 
-  private final Rows rows = new Rows("_lookups", "key, height, shift, detail, count, tag");
+  private final Rows rows = new Rows("_lookups", "key, rest, height, shift, detail, count, tag");
   private final Map<Entry, Tally> entries = new HashMap<>();
 
   Rows rows() {
@@ -137,7 +137,8 @@ final class LookupRows {
     long shift = header.getSequence() - height;
     entries.forEach(
         (entry, tally) -> {
-          rows.int64(entry.kind().key(entry.subject())).int64(height).int64(shift);
+          Lookup.Key key = entry.kind().key(entry.subject());
+          rows.int64(key.prefix()).int32(key.rest()).int64(height).int64(shift);
           rows.string(entry.detail()).int32(tally.count).int8(tally.tag);
         });
     entries.clear();

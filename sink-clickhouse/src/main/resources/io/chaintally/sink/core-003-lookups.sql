@@ -5,6 +5,7 @@
 CREATE TABLE IF NOT EXISTS _lookups
 (
     key      UInt64 COMMENT 'the kind of entry, and a hash of its subject' CODEC(Delta, ZSTD),
+    rest     Int32 COMMENT 'more of that hash',
     height   UInt64 CODEC(T64, LZ4),
     shift    Int64 COMMENT 'it rarely changes, so it takes less room than the sequence' CODEC(T64, LZ4),
     detail   LowCardinality(String) COMMENT 'a token, or the start of a topic',

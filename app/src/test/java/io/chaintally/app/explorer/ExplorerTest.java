@@ -14,6 +14,7 @@ import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.chains.Scope;
+import io.chaintally.schemas.Lookup;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
@@ -624,6 +625,18 @@ class ExplorerTest {
     }
 
     assertThat(api.one("/addresses/" + holder, "transactions"))
+        .isEqualTo(row(transactionsOf(holder).count()));
+  }
+
+  @Test
+  void theEntriesOfASubjectWithTheSamePrefixDoNotCount() {
+    Lookup.Key key = Lookup.PARTY.key(holder);
+    indexer.sql(
+        "INSERT INTO _lookups (key, rest, height, count) VALUES (%d, %d, 1, 1000)"
+            .formatted(key.prefix(), key.rest() ^ 1),
+        EmbeddedClickHouse.User.SINK);
+
+    assertThat(api.one("/addresses/" + holder + "?&", "transactions"))
         .isEqualTo(row(transactionsOf(holder).count()));
   }
 

@@ -33,7 +33,9 @@ public final class Addresses {
             UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} AND tag != %2$d ORDER BY key, height LIMIT 1)
             UNION ALL (SELECT key, height, count FROM %1$s = {HOLDER:UInt64} AND tag != %2$d ORDER BY key DESC, height DESC LIMIT 1))
       """
-          .formatted("_lookups_at(position = {position:UInt64}) WHERE key", Lookup.NAMED);
+          .formatted(
+              "_lookups_at(position = {position:UInt64}) WHERE rest = {rest:Int32} AND key",
+              Lookup.NAMED);
 
   /**
    * An address.
@@ -64,7 +66,8 @@ public final class Addresses {
     Map<String, String> reasons = new TreeMap<>();
     Map<String, Object> keys = new HashMap<>();
     Stream.of(Lookup.PARTY, Lookup.EMITTER, Lookup.CREATED_CONTRACT, Lookup.HOLDER)
-        .forEach(kind -> keys.put(kind.name(), kind.key(address)));
+        .forEach(kind -> keys.put(kind.name(), kind.key(address).prefix()));
+    keys.put("rest", Lookup.PARTY.key(address).rest());
     Row seen = requireNonNull(reading.row(ENTRIES, keys));
     if (!full) {
       reasons.put("transactions", FullScope.lacks("transactions"));

@@ -53,8 +53,8 @@ public final class Contracts {
         Map.of(
             "height", height,
             "keys", String.join(" ", addresses),
-            "senders", Lists.transform(addresses, Lookup.PARTY::key).toString(),
-            "creations", Lists.transform(addresses, Lookup.CREATED_CONTRACT::key).toString());
+            "senders", prefixes(Lookup.PARTY, addresses),
+            "creations", prefixes(Lookup.CREATED_CONTRACT, addresses));
     for (Row row : reading.rows(EVIDENCE, values)) {
       String created = row.textOrNull("created");
       if (created != null) {
@@ -66,5 +66,10 @@ public final class Contracts {
     }
     proven.keySet().retainAll(Set.copyOf(addresses));
     return proven;
+  }
+
+  /** Enough here, since the transactions that they lead to are compared. */
+  private static String prefixes(Lookup kind, List<String> addresses) {
+    return Lists.transform(addresses, address -> kind.key(address).prefix()).toString();
   }
 }
