@@ -71,9 +71,11 @@ final class ApiBenchmark implements Callable<Integer> {
       node.prerender(scratch.resolve("node"));
       print("Work", "Result");
       print("---", "---");
-      try (Following chaintally = new Following(scratch, node.url())) {
+      // At the default rate, the NFT worker would still be catching up when idle CPU is taken.
+      try (Following chaintally = new Following(scratch, node.url(), "--nft-rate", "1000")) {
         print("First answer, new folder", chaintally.startUp().toMillis() + " ms");
         askDuringBackfill(chaintally, chain);
+        awaitNftMetadata(chaintally);
         if (only.contains(Part.HEAD)) {
           followHead(chaintally, chain);
         }
@@ -124,6 +126,13 @@ final class ApiBenchmark implements Callable<Integer> {
       }
     }
     print("Any route during the backfill", "p99 %.0f ms; %s".formatted(all.percentile(99), all));
+  }
+
+  private static void awaitNftMetadata(Following chaintally) throws Exception {
+    String caughtUp = "SELECT count() > 0 AND countIf(state = 'pending') = 0 FROM nft_metadata";
+    do {
+      Thread.sleep(2_000);
+    } while (!chaintally.running().sql(caughtUp).equals(List.of("1")));
   }
 
   private void followHead(Following chaintally, EvmChain chain) throws Exception {
