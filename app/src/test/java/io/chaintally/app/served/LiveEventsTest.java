@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LiveEventsTest {
   private static final EvmChain CHAIN =
-      new EvmChain(ChainConfig.small(74).withTokens(TokenKind.REBASING));
+      new EvmChain(ChainConfig.small(71).withTokens(TokenKind.REBASING));
   private static EvmNode node;
   private static Indexer indexer;
   private static String events;

@@ -40,7 +40,7 @@ final class Contracts {
   private final Set<String> newContracts;
   private final @Nullable Genesis genesis;
   private final Cache<ByteBuffer, Learned<EvmContract>> descriptions = newCache();
-  private final Cache<ByteBuffer, Learned<Boolean>> wrappers = newCache();
+  private final Cache<ByteBuffer, Learned<WrapperProbe.Verdict>> wrappers = newCache();
 
   Contracts(
       RpcClient rpc,
@@ -101,9 +101,18 @@ final class Contracts {
   }
 
   private boolean wrapsCoin(ByteBuffer address, NodeBlock block) {
-    return wrappers
-        .get(address, key -> new Learned<>(block.height(), wrapperProbe.wraps(Hex.of(key), block)))
-        .value();
+    Learned<WrapperProbe.Verdict> learned =
+        wrappers
+            .asMap()
+            .compute(
+                address,
+                (key, known) ->
+                    known != null && known.value() != WrapperProbe.Verdict.EMPTY
+                        ? known
+                        : new Learned<>(
+                            block.height(),
+                            wrapperProbe.judge(Hex.of(key), block.height(), block.byHash())));
+    return learned.value() == WrapperProbe.Verdict.WRAPPER;
   }
 
   private Map<ByteBuffer, Learned<EvmContract>> describe(Map<ByteBuffer, NodeBlock> contracts) {

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Closer;
+import io.chaintally.avro.EvmBlock;
+import io.chaintally.avro.EvmContract;
+import io.chaintally.chains.evm.Hex;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.SourceBlock;
@@ -14,16 +17,19 @@ import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
 import io.chaintally.simnode.Fault;
+import io.chaintally.simnode.evm.Addresses;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
 import io.chaintally.simnode.evm.NodeOptions;
+import io.chaintally.simnode.evm.TokenKind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +56,27 @@ class ProvidersTest {
 
     assertThat(fetchAll(open(noReceipts, pruned, archive)))
         .isEqualTo(fetchAll(open(node(chain, FULL))));
+  }
+
+  @Test
+  void aWrapperIsKnownAlsoIfItIsFirstSeenEmpty() {
+    EvmChain emptied = mined(ChainConfig.small(71).withTokens(TokenKind.REBASING), 40);
+    long height =
+        LongStream.rangeClosed(1, 40)
+            .filter(each -> emptied.at(each).supply(Addresses.WRAPPER).signum() == 0)
+            .filter(
+                each ->
+                    emptied.at(each).transfers().stream()
+                        .anyMatch(transfer -> transfer.token().equals(Addresses.WRAPPER)))
+            .findFirst()
+            .orElseThrow();
+
+    EvmBlock block = open(node(emptied, FULL)).fetch(height, 1).get(0).frame().getEvm();
+
+    assertThat(block.getContracts())
+        .filteredOn(contract -> Hex.of(contract.getAddress()).equals(Addresses.WRAPPER))
+        .extracting(EvmContract::getWrapsCoin)
+        .containsExactly(true);
   }
 
   @Test
