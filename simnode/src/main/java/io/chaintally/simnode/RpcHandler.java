@@ -8,8 +8,12 @@ public interface RpcHandler {
   byte[] answer(RpcCall call);
 
   /** The most calls that one batch may hold. */
-  int batchLimit();
+  default int batchLimit() {
+    return 1_000;
+  }
 
   /** How long each HTTP request waits before it is answered. */
-  Duration latency();
+  default Duration latency() {
+    return Duration.ZERO;
+  }
 }

@@ -101,16 +101,6 @@ class NftMetadataTest {
       }
       return node.handler().answer(call);
     }
-
-    @Override
-    public int batchLimit() {
-      return 1_000;
-    }
-
-    @Override
-    public Duration latency() {
-      return Duration.ZERO;
-    }
   }
 
   @Test

@@ -17,7 +17,6 @@ import io.chaintally.simnode.JsonRpcServer;
 import io.chaintally.simnode.RpcCall;
 import io.chaintally.simnode.RpcError;
 import io.chaintally.simnode.RpcHandler;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,16 +91,6 @@ final class StandInNode implements RpcHandler, AutoCloseable {
                   .map(result -> result.apply(call))
                   .orElseThrow(() -> RpcError.server("missing trie node"));
         });
-  }
-
-  @Override
-  public int batchLimit() {
-    return 1_000;
-  }
-
-  @Override
-  public Duration latency() {
-    return Duration.ZERO;
   }
 
   @Override

@@ -15,7 +15,6 @@ import io.chaintally.simnode.evm.NodeOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -84,16 +83,6 @@ final class Gateway implements RpcHandler, AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  @Override
-  public int batchLimit() {
-    return 1_000;
-  }
-
-  @Override
-  public Duration latency() {
-    return Duration.ZERO;
   }
 
   @Override

@@ -11,7 +11,6 @@ import io.chaintally.simnode.JsonRpcServer;
 import io.chaintally.simnode.RpcCall;
 import io.chaintally.simnode.RpcError;
 import io.chaintally.simnode.RpcHandler;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -53,11 +52,6 @@ public final class Front implements RpcHandler, AutoCloseable {
   @Override
   public int batchLimit() {
     return node.batchLimit();
-  }
-
-  @Override
-  public Duration latency() {
-    return Duration.ZERO;
   }
 
   @Override

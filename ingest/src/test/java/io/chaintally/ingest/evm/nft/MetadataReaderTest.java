@@ -74,11 +74,6 @@ class MetadataReaderTest {
     public int batchLimit() {
       return 1;
     }
-
-    @Override
-    public Duration latency() {
-      return Duration.ZERO;
-    }
   }
 
   MetadataReaderTest() throws IOException {
