@@ -70,8 +70,9 @@ public record Reading(Network network, Database database, Commit commit) {
     Row row =
         row(
             """
-            SELECT height FROM _blocks_at(position = {position:UInt64})
-            WHERE time <= toDateTime64({seconds:Int64}, 0, 'UTC')
+            SELECT height FROM _blocks
+            WHERE time <= toDateTime64({seconds:Int64}, 0, 'UTC') AND sequence <= {position:UInt64}
+                AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
             ORDER BY height DESC LIMIT 1
             """,
             Map.of("seconds", Math.max(-1, time.getEpochSecond())));

@@ -2,9 +2,8 @@ package io.chaintally.api.explorer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
-import io.chaintally.api.Database;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Parameters;
 import io.chaintally.api.Problem;
@@ -15,11 +14,8 @@ import io.chaintally.api.Tokens;
 import io.chaintally.chains.Moment;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,25 +32,20 @@ public record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
   private static final String SQL =
       """
       SELECT direction, count() AS addresses,
-          arrayMap(each -> each.2, groupArraySorted(%d)((-change * direction, address)) AS ranked) AS largest,
-          arrayMap(each -> toString(-each.1 * direction), ranked) AS changes
+          arrayMap(each -> each.2, groupArraySorted(%d)((-change * direction, address, after)) AS ranked) AS largest,
+          arrayMap(each -> toString(-each.1 * direction), ranked) AS changes,
+          arrayMap(each -> ifNull(toString(each.3), ''), ranked) AS balances
       FROM (SELECT address, sum(toInt256(assumeNotNull(delta_size)) * delta_sign) AS change,
+                argMax(tuple(balance), sequence).1 AS after,
                 if(max(ifNull(delta_size >= bitShiftLeft(toUInt256(1), 224), true)), 0, if(change < 0, -1, 1)) AS direction
-            FROM _changes_at(position = {position:UInt64})
-            WHERE token = {token:String} AND height > {first:UInt64} AND height <= {last:UInt64}
+            FROM _changes FINAL
+            PREWHERE token = {token:String} AND height > {first:UInt64} AND height <= {last:UInt64}
+                AND sequence <= {position:UInt64}
+                AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
             GROUP BY address HAVING change != 0 OR direction = 0)
       GROUP BY direction
       SETTINGS use_skip_indexes_if_final_exact_mode = 0
       """;
-
-  private static final String BALANCES =
-      """
-      SELECT address, argMax(tuple(balance), sequence).1 AS last_balance
-      FROM _changes_at(position = {position:UInt64})
-      WHERE token = {token:String} AND address IN %s AND height > {first:UInt64} AND height <= {last:UInt64}
-      GROUP BY address
-      """
-          .formatted(Database.KEYS);
 
   /**
    * One address.
@@ -77,48 +68,36 @@ public record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
     }
     TokenInfo token = Tokens.at(reading, requireNonNull(request.token()), last);
     token.requireBalances("history");
-    Map<String, Object> range =
-        Map.of(
-            "token",
-            token.id(),
-            "first",
-            first,
-            "last",
-            last,
-            "position",
-            reading.commit().position());
+    Map<String, Object> range = Map.of("token", token.id(), "first", first, "last", last);
     Map<Long, Row> sides =
         Maps.uniqueIndex(reading.rows(SQL.formatted(limit), range), row -> row.number("direction"));
     Row unknown = sides.get(0L);
-    List<Mover> movers = movers(reading, Maps.filterKeys(sides, side -> side != 0).values(), range);
-    Map<Boolean, List<Mover>> byLoss =
-        movers.stream().collect(Collectors.groupingBy(mover -> mover.change().startsWith("-")));
     return reading
         .answer(
             new Movers(
-                byLoss.getOrDefault(false, List.of()),
-                byLoss.getOrDefault(true, List.of()),
+                movers(sides.get(1L)),
+                movers(sides.get(-1L)),
                 unknown == null ? 0 : unknown.number("addresses")))
         .with("first", first)
         .with("last", last)
         .with("token", token);
   }
 
-  /** Only these few need their balances read. */
-  private static List<Mover> movers(
-      Reading reading, Collection<Row> sides, Map<String, Object> range) {
-    Map<String, String> changes = new LinkedHashMap<>();
-    for (Row side : sides) {
-      Streams.forEachPair(
-          side.texts("largest").stream(), side.texts("changes").stream(), changes::put);
+  private static List<Mover> movers(@Nullable Row side) {
+    if (side == null) {
+      return List.of();
     }
+    List<String> addresses = side.texts("largest");
+    List<String> changes = side.texts("changes");
+    List<String> balances = side.texts("balances");
     List<Mover> movers = new ArrayList<>();
-    for (Row row : reading.database().lookUp("address", changes.keySet(), BALANCES, range)) {
-      String change = requireNonNull(changes.get(row.text("address")));
-      String after = row.amount("last_balance");
+    for (int i = 0; i < addresses.size(); i++) {
+      String after = Strings.emptyToNull(balances.get(i));
       String before =
-          after == null ? null : new BigInteger(after).subtract(new BigInteger(change)).toString();
-      movers.add(new Mover(row.text("address"), change, before, after));
+          after == null
+              ? null
+              : new BigInteger(after).subtract(new BigInteger(changes.get(i))).toString();
+      movers.add(new Mover(addresses.get(i), changes.get(i), before, after));
     }
     return movers;
   }
