@@ -19,7 +19,6 @@ import java.util.Map;
 final class Following implements AutoCloseable {
   static final String PREFIX = "/api/v1/" + Running.NETWORK;
 
-  private static final long NEVER_REACHED = 1_000_000_000;
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final Running running;
@@ -33,7 +32,7 @@ final class Following implements AutoCloseable {
     processes = new Processes(folder);
     Running.build(processes);
     Stopwatch stopwatch = Stopwatch.createStarted();
-    processes.start(running.command(node.toString(), NEVER_REACHED).add(options).build(), Map.of());
+    processes.start(running.command(node.toString()).add(options).build(), Map.of());
     awaitHeight(0, Duration.ofMillis(50));
     startUp = stopwatch.elapsed();
     api = URI.create(file("endpoints.json").required("api").asText());

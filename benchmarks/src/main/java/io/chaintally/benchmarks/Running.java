@@ -27,9 +27,13 @@ record Running(Path data) {
   }
 
   ImmutableList.Builder<String> command(String nodeUrl, long to) {
+    return command(nodeUrl).add("--to", String.valueOf(to));
+  }
+
+  ImmutableList.Builder<String> command(String nodeUrl) {
     return ImmutableList.<String>builder()
         .add(LAUNCHER, "run", "--rpc", nodeUrl, "--network", NETWORK)
-        .add("--to", String.valueOf(to), "--data", data.toString())
+        .add("--data", data.toString())
         .add("--port", "0", "--kafka-port", "0", "--clickhouse-port", "0")
         // One client stands for many, and a slow answer is a figure to report.
         .add("--no-throttle", "--request-timeout", "60");
