@@ -32,9 +32,7 @@ import io.chaintally.simnode.evm.Token;
 import io.chaintally.simnode.evm.TokenKind;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.StringReader;
-import java.io.StringWriter;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +55,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine;
 
 class HolderExportTest {
   private static final int HEAD = 70;
@@ -353,16 +350,7 @@ class HolderExportTest {
   }
 
   private static Outcome holders(String api, Object... more) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.configure(new CommandLine(Main.class), option -> null)
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(
-                Stream.concat(Stream.of("holders", "--api", api), Stream.of(more))
-                    .map(Object::toString)
-                    .toArray(String[]::new));
-    return new Outcome(status, out.toString(), err.toString());
+    return InProcess.run(
+        Stream.concat(Stream.of("holders", "--api", api), Stream.of(more)).toList());
   }
 }

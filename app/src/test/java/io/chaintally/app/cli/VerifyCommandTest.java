@@ -12,15 +12,12 @@ import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
 import io.chaintally.simnode.evm.NodeOptions;
 import io.chaintally.simnode.evm.TokenKind;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine;
 
 /** The index has the rebase's block without its corrections, which came some blocks later. */
 class VerifyCommandTest {
@@ -129,15 +126,7 @@ class VerifyCommandTest {
         .toList();
   }
 
-  /** In this process, which is many times faster. */
   private static Outcome verify(EvmNode asked, Object... more) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int status =
-        Main.configure(new CommandLine(Main.class), option -> null)
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(arguments(asked, more).toArray(String[]::new));
-    return new Outcome(status, out.toString(), err.toString());
+    return InProcess.run(arguments(asked, more));
   }
 }

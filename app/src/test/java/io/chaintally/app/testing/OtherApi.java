@@ -18,9 +18,13 @@ public final class OtherApi implements AutoCloseable {
   private final String url;
 
   public OtherApi(Access access, Network... networks) {
+    this(Stack.platform().services().reader().connect(), access, networks);
+  }
+
+  public OtherApi(Client clickHouse, Access access, Network... networks) {
     server =
         new ApiServer(
-            Stack.platform().services().reader().connect(),
+            clickHouse,
             () -> List.of(networks),
             Retention.DEFAULT.versionGrace(),
             Host.idle(),
