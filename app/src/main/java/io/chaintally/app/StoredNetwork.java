@@ -1,16 +1,10 @@
 package io.chaintally.app;
 
-import static java.util.Objects.requireNonNull;
-
 import io.chaintally.api.Network;
-import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.Scope;
-import io.chaintally.chains.algorand.AlgorandFormat;
-import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.schemas.Failure;
 import io.chaintally.sink.StakeSettings;
 import io.chaintally.topology.BlockDecoder;
-import io.chaintally.topology.algorand.AlgorandDecoder;
-import io.chaintally.topology.evm.EvmDecoder;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -43,14 +37,21 @@ public record StoredNetwork(
     return stake == null ? null : stake.tables();
   }
 
+  public Family family() {
+    return Family.named(chain)
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "A network is of the chain family %s, which this version does not know"
+                        .formatted(chain),
+                    "Upgrade Chaintally"));
+  }
+
   BlockDecoder.Factory decoders() {
-    return chain.equals(EvmFormat.NAME)
-        ? EvmDecoder::new
-        : memory -> new AlgorandDecoder(memory, requireNonNull(stake).exitLag());
+    return family().decoders(this);
   }
 
   public Network served(String name, Network.@Nullable Node node) {
-    ChainFormat format = chain.equals(EvmFormat.NAME) ? new EvmFormat() : new AlgorandFormat();
-    return new Network(name, format, stake != null, scope(), node);
+    return new Network(name, family().format(this), stake != null, scope(), node);
   }
 }

@@ -37,10 +37,21 @@ class ArchitectureTest {
   void theCoreKnowsNoChainFamily() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..evm..", "..algorand..", "io.chaintally.app..")
+        .resideOutsideOfPackages(
+            "..evm..",
+            "..algorand..",
+            "..bitcoin..",
+            "..cosmos..",
+            "..hathor..",
+            "io.chaintally.app..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.chaintally..evm..", "io.chaintally..algorand..")
+        .resideInAnyPackage(
+            "io.chaintally..evm..",
+            "io.chaintally..algorand..",
+            "io.chaintally..bitcoin..",
+            "io.chaintally..cosmos..",
+            "io.chaintally..hathor..")
         .check(CLASSES);
   }
 }

@@ -2,8 +2,12 @@ package io.chaintally.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.StakeRules;
+import io.chaintally.ingest.NodeProbe;
+import io.chaintally.ingest.algorand.AlgorandProbe;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.algorand.SeedOrigin;
 import io.chaintally.ingest.rpc.Provider;
@@ -13,12 +17,14 @@ import io.chaintally.sink.StakeSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
+import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What only an Algorand network takes. A stake setting holds until it is given another value. */
-final class AlgorandOptions {
+final class AlgorandOptions implements FamilyOptions {
   private static final int MAX_DAYS = 20_000;
 
   @Option(
@@ -89,30 +95,54 @@ final class AlgorandOptions {
       description = "Algorand: the same for online_stake_ag100k (default: 0).")
   private @Nullable Integer ag100kDays;
 
-  boolean anyGiven() {
-    return Stream.of(
-            token,
-            seedFile,
-            seedIndexer,
-            seedToken,
-            exitLag,
-            snapshots,
-            aggregates,
-            bin,
-            ag10Days,
-            ag1kDays,
-            ag100kDays)
-        .anyMatch(Objects::nonNull);
+  @Override
+  public Set<Shared> takes() {
+    return Set.of();
   }
 
-  AlgorandSettings settings(List<Provider> providers, @Nullable Integer callsPerSecond) {
+  @Override
+  public void checkUsage() {
+    rules(null);
+  }
+
+  @Override
+  public List<String> given() {
+    return FamilyOptions.given(
+        ImmutableMap.of(
+            "--rpc-token",
+            token != null,
+            "--seed-*",
+            Stream.of(seedFile, seedIndexer, seedToken).anyMatch(Objects::nonNull),
+            "--stake-*",
+            Stream.of(exitLag, snapshots, aggregates, bin, ag10Days, ag1kDays, ag100kDays)
+                .anyMatch(Objects::nonNull)));
+  }
+
+  @Override
+  public NetworkPlan plan(Request request) {
+    StakeRules stake = rules(request.stored() == null ? null : request.stored().stake());
+    return NetworkPlan.algorand(
+        request.name(),
+        settings(request),
+        stake,
+        request.range(),
+        request.shards(),
+        request.retention());
+  }
+
+  @Override
+  public NodeProbe probe(Provider provider, Request request) {
+    return new AlgorandProbe(provider, settings(request));
+  }
+
+  private AlgorandSettings settings(Request request) {
     Usage.check(
         seedFile == null || seedIndexer == null, "Pass --seed-file or --seed-indexer, not both");
     SeedOrigin seed = seedFile == null ? null : new SeedOrigin.File(seedFile);
     if (seedIndexer != null) {
       seed = new SeedOrigin.Indexer(new Provider(seedIndexer), seedToken);
     }
-    return new AlgorandSettings(providers, token, callsPerSecond, seed);
+    return new AlgorandSettings(request.providers(), token, request.rpcRate(), seed);
   }
 
   @CanIgnoreReturnValue

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.chaintally.app.DataFolder;
-import io.chaintally.app.DemoChains;
+import io.chaintally.app.demo.DemoChains;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,38 +2,35 @@ package io.chaintally.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.StoredNetwork;
 import io.chaintally.chains.Scope;
 import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.ingest.NodeProbe;
+import io.chaintally.ingest.evm.EvmProbe;
 import io.chaintally.ingest.evm.EvmSettings;
-import java.nio.file.Path;
+import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.ingest.rpc.RpcClient;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What only an EVM network takes. */
-final class EvmOptions {
-  @Option(
-      names = "--genesis",
-      paramLabel = "FILE",
-      description = "EVM: the chain's genesis.json, for the native balances that no block shows.")
-  private @Nullable Path genesis;
-
+final class EvmOptions implements FamilyOptions {
   @Option(
       names = "--wrapped-coin",
       paramLabel = "ADDRESS",
       split = ",",
       description = "EVM: a wrapped coin that is not recognised by itself. Repeats.")
   private List<String> wrappedCoins = new ArrayList<>();
-
-  @Option(
-      names = "--reorg-depth",
-      paramLabel = "N",
-      description = "EVM: how deep a block is final if the node names none (default: 256).")
-  private @Nullable Integer reorgDepth;
 
   @Option(
       names = "--scope",
@@ -49,8 +46,51 @@ final class EvmOptions {
       description = "EVM: only this contract, or contract:id, from its creation on. Repeats.")
   private List<String> tokens = new ArrayList<>();
 
+  @Mixin private final NftOptions nft = new NftOptions();
+
+  @Override
+  public Set<Shared> takes() {
+    return EnumSet.allOf(Shared.class);
+  }
+
+  @Override
+  public void checkUsage() {
+    givenScope();
+    nft.settings();
+  }
+
+  @Override
+  public List<String> given() {
+    return FamilyOptions.given(
+        ImmutableMap.of(
+            "--wrapped-coin",
+            !wrappedCoins.isEmpty(),
+            "--token",
+            !tokens.isEmpty(),
+            "--scope tokens",
+            "tokens".equalsIgnoreCase(scope)));
+  }
+
+  @Override
+  public NetworkPlan plan(Request request) {
+    RpcClient rpc = request.rpc().get();
+    return NetworkPlan.evm(
+            request.name(),
+            rpc,
+            settings(request),
+            request.range(),
+            request.shards(),
+            request.retention())
+        .withNfts(nft.job(rpc));
+  }
+
+  @Override
+  public NodeProbe probe(Provider provider, Request request) {
+    return new EvmProbe(provider, request.rpcRate(), settings(request));
+  }
+
   /** Null if the options leave it open. */
-  @Nullable Scope scope() {
+  private @Nullable Scope givenScope() {
     Usage.check(scope == null || scope.matches("(?i)full|tokens"), "--scope takes full or tokens");
     boolean full = "full".equalsIgnoreCase(scope);
     if (tokens.isEmpty()) {
@@ -69,26 +109,22 @@ final class EvmOptions {
     }
   }
 
-  boolean anyGiven() {
-    return genesis != null
-        || !wrappedCoins.isEmpty()
-        || reorgDepth != null
-        || !requireNonNullElse(scope(), Scope.FULL).isFull();
-  }
-
-  EvmSettings settings(@Nullable StoredNetwork stored) {
-    Scope chosen = requireNonNullElse(scope(), stored == null ? Scope.FULL : stored.scope());
+  Scope scope(@Nullable StoredNetwork stored) {
+    Scope chosen = requireNonNullElse(givenScope(), stored == null ? Scope.FULL : stored.scope());
     if (stored != null) {
       chosen.requireSameAs(stored.scope());
     }
-    int depth = requireNonNullElse(reorgDepth, EvmSettings.DEFAULT_REORG_DEPTH);
-    Usage.check(depth >= 0, "--reorg-depth cannot be negative");
+    return chosen;
+  }
+
+  private EvmSettings settings(Request request) {
+
     try {
       return new EvmSettings(
-          genesis,
-          depth,
+          request.genesis(),
+          requireNonNullElse(request.reorgDepth(), EvmSettings.DEFAULT_REORG_DEPTH),
           ImmutableSet.copyOf(Lists.transform(wrappedCoins, new EvmFormat()::address)),
-          chosen);
+          scope(request.stored()));
     } catch (IllegalArgumentException e) {
       throw new Usage("--wrapped-coin: " + e.getMessage());
     }

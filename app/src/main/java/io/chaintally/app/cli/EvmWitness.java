@@ -41,16 +41,16 @@ final class EvmWitness implements Witness {
               .retryExceptions(NodeException.class)
               .build());
 
-  /**
-   * @param hash null to take the node's block at that height
-   */
-  EvmWitness(RpcClient rpc, long height, @Nullable String hash) {
-    this.rpc = rpc;
+  EvmWitness(Summons summons) {
+    rpc = new RpcClient(summons.nodes(), summons.rpcRate());
+    long height = summons.height();
+    String hash = summons.hash();
     reader = new BalanceReader(rpc.at(Priority.USER));
     block = new BlockId(height, hash != null ? hash : ask(() -> new EvmNode(rpc).hashAt(height)));
   }
 
-  String hash() {
+  @Override
+  public String hash() {
     return block.hash();
   }
 

@@ -56,7 +56,7 @@ final class NetworkCheck {
     try (Closer opened = Closer.create()) {
       List<Provider> providers = options.providers();
       for (int i = 0; i < providers.size(); i++) {
-        NodeProbe probe = options.probe(providers.get(i), plan.stored().chain());
+        NodeProbe probe = options.probe(providers.get(i), plan);
         opened.register(probe::close);
         contact("%s, provider %d (%s)".formatted(plan.name(), i + 1, providers.get(i)), probe);
       }

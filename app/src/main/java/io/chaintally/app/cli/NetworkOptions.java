@@ -7,26 +7,24 @@ import com.google.common.base.Suppliers;
 import io.chaintally.api.Network;
 import io.chaintally.app.AskedNode;
 import io.chaintally.app.DataFolder;
+import io.chaintally.app.Family;
 import io.chaintally.app.NetworkPlan;
-import io.chaintally.app.StakeRules;
 import io.chaintally.app.StoredNetwork;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.chains.Moment;
-import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.NodeProbe;
-import io.chaintally.ingest.algorand.AlgorandProbe;
 import io.chaintally.ingest.evm.EvmNode;
-import io.chaintally.ingest.evm.EvmProbe;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -101,8 +99,19 @@ final class NetworkOptions {
       description = "How many of them stay at most (default: ${DEFAULT-VALUE}).")
   private int topicGigabytes = (int) (Retention.DEFAULT.topicBytes() >> 30);
 
+  @Option(
+      names = "--genesis",
+      paramLabel = "FILE",
+      description = "EVM: the chain's genesis.json, for the balances that no block shows.")
+  private @Nullable Path genesis;
+
+  @Option(
+      names = "--reorg-depth",
+      paramLabel = "N",
+      description = "EVM: how deep a block is final if the node names none (default: 256).")
+  private @Nullable Integer reorgDepth;
+
   @Mixin private final EvmOptions evm = new EvmOptions();
-  @Mixin private final NftOptions nft = new NftOptions();
 
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
 
@@ -115,7 +124,9 @@ final class NetworkOptions {
 
   /** All that can be checked before a folder is made or a node is asked. */
   void checkUsage() {
-    check(chain == null || chain.matches("(?i)evm|algorand"), "--chain takes evm or algorand");
+    check(
+        chain == null || Family.named(chain).isPresent(),
+        "--chain takes one of " + List.of(Family.values()));
     check(network == null || Services.isNetworkName(network), NAME_RULE);
     check(rpcRate == null || rpcRate > 0, "--rpc-rate must be at least 1");
     check(
@@ -123,9 +134,10 @@ final class NetworkOptions {
         "--shards takes 1 to " + MAX_SHARDS);
     check(topicHours >= 0 && topicHours <= 100_000, "--topic-hours takes 0 to 100000");
     check(topicGigabytes >= 0, "--topic-gigabytes cannot be negative");
-    algorand.rules(null);
-    evm.scope();
-    nft.settings();
+    check(reorgDepth == null || reorgDepth >= 0, "--reorg-depth cannot be negative");
+    for (Family family : Family.values()) {
+      of(family).checkUsage();
+    }
   }
 
   void requireNodes() {
@@ -137,26 +149,16 @@ final class NetworkOptions {
     check(
         network != null || all.size() <= 1,
         "There are the networks %s: name one with --network".formatted(all.keySet()));
-    return network != null ? network : all.keySet().stream().findAny().orElse(family());
+    return network != null ? network : all.keySet().stream().findAny().orElse(family().toString());
   }
 
   NetworkPlan plan(Map<String, StoredNetwork> all) {
     String name = name(all);
     StoredNetwork stored = all.get(name);
     checkFamily(name, stored);
-    IndexRange range = new IndexRange(from, to);
-    int shardCount = requireNonNullElse(shards, stored == null ? 1 : stored.shards());
-    if ((stored == null ? family() : stored.chain()).equals(EvmFormat.NAME)) {
-      check(!algorand.anyGiven(), "The token, seed and stake options need --chain algorand");
-      return NetworkPlan.evm(name, rpc.get(), evm.settings(stored), range, shardCount, retention())
-          .withNfts(nft.job(rpc.get()));
-    }
-    check(
-        !evm.anyGiven(),
-        "--scope tokens, --token, --genesis, --wrapped-coin and --reorg-depth are for EVM chains only");
-    StakeRules stake = algorand.rules(stored == null ? null : stored.stake());
-    return NetworkPlan.algorand(
-        name, algorand.settings(providers(), rpcRate), stake, range, shardCount, retention());
+    Family family = stored == null ? family() : stored.family();
+    refuseOptionsOfOthers(family);
+    return of(family).plan(request(name, stored));
   }
 
   /** For the stages that follow ingest. */
@@ -179,10 +181,8 @@ final class NetworkOptions {
     }
   }
 
-  NodeProbe probe(Provider provider, String family) {
-    return family.equals(EvmFormat.NAME)
-        ? new EvmProbe(provider, rpcRate, evm.settings(null))
-        : new AlgorandProbe(provider, algorand.settings(providers(), rpcRate));
+  NodeProbe probe(Provider provider, NetworkPlan plan) {
+    return of(plan.stored().family()).probe(provider, request(plan.name(), plan.stored()));
   }
 
   int callsPerSecond() {
@@ -190,8 +190,8 @@ final class NetworkOptions {
   }
 
   /** For an API to ask what is not indexed. */
-  Network.@Nullable Node node() {
-    return urls.isEmpty() ? null : new AskedNode(new EvmNode(rpc.get()));
+  Network.@Nullable Node node(Family family) {
+    return urls.isEmpty() || family != Family.EVM ? null : new AskedNode(new EvmNode(rpc.get()));
   }
 
   List<DataFolder.Node> nodes() {
@@ -202,8 +202,46 @@ final class NetworkOptions {
     return nodes().stream().map(DataFolder.Node::provider).toList();
   }
 
-  private String family() {
-    return requireNonNullElse(chain, EvmFormat.NAME).toLowerCase(Locale.ROOT);
+  private Family family() {
+    return chain == null ? Family.EVM : Family.named(chain).orElseThrow();
+  }
+
+  private FamilyOptions of(Family family) {
+    return switch (family) {
+      case EVM -> evm;
+      case ALGORAND -> algorand;
+    };
+  }
+
+  private FamilyOptions.Request request(String name, @Nullable StoredNetwork stored) {
+    return new FamilyOptions.Request(
+        name,
+        stored,
+        providers(),
+        rpcRate,
+        rpc,
+        new IndexRange(from, to),
+        requireNonNullElse(shards, stored == null ? 1 : stored.shards()),
+        retention(),
+        genesis,
+        reorgDepth);
+  }
+
+  private void refuseOptionsOfOthers(Family family) {
+    for (Family other : Family.values()) {
+      List<String> given = of(other).given();
+      check(
+          other == family || given.isEmpty(),
+          "Only --chain %s takes %s, and this network is %s"
+              .formatted(other, String.join(" and ", given), family));
+    }
+    Set<FamilyOptions.Shared> taken = of(family).takes();
+    check(
+        genesis == null || taken.contains(FamilyOptions.Shared.GENESIS),
+        "--chain %s takes no --genesis".formatted(family));
+    check(
+        reorgDepth == null || taken.contains(FamilyOptions.Shared.REORG_DEPTH),
+        "--chain %s takes no --reorg-depth".formatted(family));
   }
 
   private Retention retention() {
@@ -211,9 +249,9 @@ final class NetworkOptions {
   }
 
   private void checkFamily(String name, @Nullable StoredNetwork stored) {
-    if (stored != null && chain != null && !stored.chain().equals(family())) {
+    if (stored != null && chain != null && stored.family() != family()) {
       throw new Failure(
-          "The network %s was indexed from an %s chain, not %s"
+          "The network %s was indexed with --chain %s, not %s"
               .formatted(name, stored.chain(), family()),
           "Choose another --data folder, or another name with --network");
     }

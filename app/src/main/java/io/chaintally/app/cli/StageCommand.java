@@ -129,7 +129,7 @@ abstract class StageCommand extends ServeCommand {
                                   each.served(
                                       name,
                                       options.network() != null || stored.size() == 1
-                                          ? options.node()
+                                          ? options.node(each.family())
                                           : null))));
           return served;
         });

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.AbstractIterator;
 import io.chaintally.app.DataFolder;
+import io.chaintally.app.Family;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.Moment;
 import io.chaintally.chains.Scope;
-import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.ingest.rpc.Provider;
-import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -76,7 +76,7 @@ final class VerifyCommand extends AskCommand {
 
   @Override
   boolean suits(String chain) {
-    return chain.equals(EvmFormat.NAME);
+    return !chain.equals(AlgorandFormat.NAME);
   }
 
   @Override
@@ -99,7 +99,7 @@ final class VerifyCommand extends AskCommand {
             && height < status.path("finalHeight").asLong(-1);
     String hash = maybeSkipped ? null : hashAt(height);
     Comparison comparison;
-    try (EvmWitness node = witness(status.get("chain").asText(), height, hash)) {
+    try (Witness node = witness(status.get("chain").asText(), height, hash)) {
       comparison = new Comparison(node, height, node.hash());
       for (String id : named != null ? List.of(tokenId(named)) : chooseTokens()) {
         JsonNode info = get(Map.of("at", height), "tokens", id).get("data");
@@ -122,19 +122,24 @@ final class VerifyCommand extends AskCommand {
     note(comparison.conclude());
   }
 
-  private EvmWitness witness(String chain, long height, @Nullable String hash) {
-    if (!suits(chain)) {
-      throw new Failure(
-          "verify is for EVM chains, and %s is an %s network".formatted(network(), chain),
-          "Its balances are the node's own, as sent with each block, and are not sums of transfers");
-    }
+  private Witness witness(String chain, long height, @Nullable String hash) {
+    return switch (Family.named(chain).orElseThrow()) {
+      case EVM -> new EvmWitness(summons(height, hash));
+      case ALGORAND ->
+          throw new Failure(
+              "verify has nothing to compare on the Algorand network " + network(),
+              "Its balances are the node's own, as sent with each block, and are not sums of transfers");
+    };
+  }
+
+  private Witness.Summons summons(long height, @Nullable String hash) {
     List<Provider> nodes = urls.stream().map(Provider::new).toList();
     Path folder = dataFolder();
     if (nodes.isEmpty() && folder != null) {
       nodes = DataFolder.nodes(folder, network());
     }
     check(!nodes.isEmpty(), "Name the node to compare with: --rpc URL");
-    return new EvmWitness(new RpcClient(nodes, rpcRate), height, hash);
+    return new Witness.Summons(nodes, rpcRate, height, hash);
   }
 
   private String hashAt(long height) {

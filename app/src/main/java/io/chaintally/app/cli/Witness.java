@@ -1,8 +1,10 @@
 package io.chaintally.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.chaintally.ingest.rpc.Provider;
 import java.math.BigInteger;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +14,22 @@ import org.jspecify.annotations.Nullable;
  */
 interface Witness extends AutoCloseable {
   /**
+   * The nodes to ask, and the block to ask about.
+   *
+   * @param hash null to take the node's block at that height
+   */
+  record Summons(
+      List<Provider> nodes, @Nullable Integer rpcRate, long height, @Nullable String hash) {}
+
+  /**
    * A token's own count of its supply.
    *
    * @param unlisted what it counts for an address that no rich list has
    */
   record Supply(BigInteger total, BigInteger unlisted) {}
+
+  /** The block that it speaks of. */
+  String hash();
 
   /** By address. Those for which the token gives no answer are left out. */
   Map<String, BigInteger> balances(JsonNode token, Collection<String> addresses);

@@ -53,8 +53,9 @@ class ScopeOptionsTest {
 
   private static Scope scope(Scope stored, String... arguments) {
     return CommandLine.populateCommand(new EvmOptions(), arguments)
-        .settings(
-            stored == null ? null : new StoredNetwork(EvmFormat.NAME, 1, null, stored.toSettings()))
-        .scope();
+        .scope(
+            stored == null
+                ? null
+                : new StoredNetwork(EvmFormat.NAME, 1, null, stored.toSettings()));
   }
 }

@@ -1,0 +1,45 @@
+package io.chaintally.app;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Enums;
+import io.chaintally.chains.ChainFormat;
+import io.chaintally.chains.algorand.AlgorandFormat;
+import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.topology.BlockDecoder;
+import io.chaintally.topology.algorand.AlgorandDecoder;
+import io.chaintally.topology.evm.EvmDecoder;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The chain families, and the parts of each that follow ingest. */
+public enum Family {
+  EVM,
+  ALGORAND;
+
+  /** By its name in any letter case. */
+  public static Optional<Family> named(String name) {
+    return Enums.getIfPresent(Family.class, name.toUpperCase(Locale.ROOT)).toJavaUtil();
+  }
+
+  /** As in {@code --chain}. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  ChainFormat format(StoredNetwork network) {
+    return switch (this) {
+      case EVM -> new EvmFormat();
+      case ALGORAND -> new AlgorandFormat();
+    };
+  }
+
+  BlockDecoder.Factory decoders(StoredNetwork network) {
+    return switch (this) {
+      case EVM -> EvmDecoder::new;
+      case ALGORAND ->
+          memory -> new AlgorandDecoder(memory, requireNonNull(network.stake()).exitLag());
+    };
+  }
+}

@@ -1,0 +1,77 @@
+package io.chaintally.app.demo;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.google.common.util.concurrent.MoreExecutors;
+import io.chaintally.app.NetworkPlan;
+import io.chaintally.app.embedded.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+
+/** The demo's simulated chains. They follow a fixed script, so a restart replays it and goes on. */
+public final class DemoChains implements AutoCloseable {
+  public static final String EVM = "demo";
+
+  private static final String FILE = "demo.json";
+
+  /**
+   * @param startSecond when the first blocks had all been made
+   */
+  private record Saved(long startSecond, long steps) {}
+
+  private final Path file;
+  private final List<DemoChain> chains = new ArrayList<>();
+  private final ScheduledExecutorService miner = Executors.newSingleThreadScheduledExecutor();
+  private Saved saved;
+
+  public DemoChains(Path folder) throws IOException {
+    file = folder.resolve(FILE);
+    saved =
+        PrivateFiles.read(file, new TypeReference<Saved>() {})
+            .orElseGet(() -> new Saved(Instant.now().getEpochSecond(), 0));
+    PrivateFiles.write(file, saved);
+    Instant start = Instant.ofEpochSecond(saved.startSecond());
+    chains.add(new EvmDemo(start, folder));
+    chains.add(new AlgorandDemo(start));
+    LongStream.rangeClosed(1, saved.steps()).forEach(this::play);
+  }
+
+  public static boolean isIn(Path folder) {
+    return Files.exists(folder.resolve(FILE));
+  }
+
+  public List<NetworkPlan> plans() {
+    return chains.stream().map(DemoChain::plan).toList();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It runs until close.
+  public void startMining() {
+    long pause = DemoChain.STEP.toMillis();
+    miner.scheduleWithFixedDelay(this::step, pause, pause, TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public void close() {
+    MoreExecutors.shutdownAndAwaitTermination(miner, Duration.ofSeconds(5));
+    chains.forEach(DemoChain::close);
+  }
+
+  private void step() {
+    // Saved first, so that the index never holds a block that a replay would not reach.
+    saved = new Saved(saved.startSecond(), saved.steps() + 1);
+    PrivateFiles.write(file, saved);
+    play(saved.steps());
+  }
+
+  private void play(long step) {
+    chains.forEach(chain -> chain.play(step));
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.app.demo;
+
+import org.jspecify.annotations.NullMarked;
