@@ -21,6 +21,7 @@
     <module>ingest</module>
     <module>streams-topology</module>
     <module>sink-clickhouse</module>
+    <module>points</module>
     <module>query-api</module>
     <module>simnode</module>
     <module>app</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>io.chaintally</groupId>
         <artifactId>sink-clickhouse</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.chaintally</groupId>
+        <artifactId>points</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

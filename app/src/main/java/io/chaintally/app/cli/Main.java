@@ -47,6 +47,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       HoldersCommand.class,
       BalanceCommand.class,
       StakeCommand.class,
+      PointsCommand.class,
       VerifyCommand.class,
       SqlCommand.class,
       NftCommand.class,
