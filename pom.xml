@@ -18,6 +18,7 @@
   <modules>
     <module>schemas</module>
     <module>chains</module>
+    <module>user-files</module>
     <module>ingest</module>
     <module>streams-topology</module>
     <module>sink-clickhouse</module>
@@ -63,6 +64,11 @@
       <dependency>
         <groupId>io.chaintally</groupId>
         <artifactId>chains</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.chaintally</groupId>
+        <artifactId>user-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -66,8 +66,8 @@
       <artifactId>commons-csv</artifactId>
     </dependency>
     <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
+      <groupId>io.chaintally</groupId>
+      <artifactId>user-files</artifactId>
     </dependency>
   </dependencies>
 </project>

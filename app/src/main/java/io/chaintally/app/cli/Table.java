@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import io.chaintally.files.CsvWriter;
+import io.chaintally.files.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -21,10 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 
 /** Prints answers. Text from the chain can steer neither a terminal nor a spreadsheet. */
 record Table(PrintWriter out, Format format) {
@@ -35,12 +34,6 @@ record Table(PrintWriter out, Format format) {
     JSONL
   }
 
-  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-  private static final Pattern NUMBER = Pattern.compile("-?[0-9][0-9,]*(\\.[0-9]+)?(E-?[0-9]+)?%?");
-  private static final Pattern FORMULA =
-      // Where the decimal sign is a comma, a spreadsheet starts a cell after each semicolon.
-      Pattern.compile("(?:^|(?<=;))(?=[\\p{Z}\"]*[=+@\\-\\uFF1D\\uFF0B\\uFF20\\uFF0D])");
-
   private static final String UNKNOWN = "-";
   private static final ObjectWriter JSON_WRITER =
       new ObjectMapper()
@@ -49,9 +42,7 @@ record Table(PrintWriter out, Format format) {
           .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
 
   static String harmless(String text) {
-    return INVISIBLE
-        .matcher(text)
-        .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));
+    return Text.harmless(text);
   }
 
   /** An amount in whole tokens, with every digit. In base units if the decimals are not known. */
@@ -147,10 +138,10 @@ record Table(PrintWriter out, Format format) {
   }
 
   private void printCsv(List<String> names, Iterator<List<JsonNode>> rows) throws IOException {
-    CSVPrinter csv = CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get().print(out);
-    csv.printRecord(Lists.transform(names, name -> withoutFormula(harmless(name))));
+    CsvWriter csv = new CsvWriter(out);
+    csv.row(names);
     while (rows.hasNext()) {
-      csv.printRecord(Lists.transform(rows.next(), cell -> withoutFormula(text(cell, ""))));
+      csv.row(Lists.transform(rows.next(), cell -> text(cell, "")));
     }
   }
 
@@ -164,9 +155,7 @@ record Table(PrintWriter out, Format format) {
       List<String> cells = Lists.transform(lines, line -> line.get(column));
       int width = cells.stream().mapToInt(String::length).max().orElse(0);
       boolean numbers =
-          cells.stream()
-              .skip(1)
-              .allMatch(cell -> cell.equals(UNKNOWN) || NUMBER.matcher(cell).matches());
+          cells.stream().skip(1).allMatch(cell -> cell.equals(UNKNOWN) || CsvWriter.isNumber(cell));
       formats.add("%" + (numbers ? "" : "-") + Math.max(width, 1) + "s");
     }
     String layout = String.join("  ", formats);
@@ -177,9 +166,5 @@ record Table(PrintWriter out, Format format) {
     return cell.isNull()
         ? ifNull
         : harmless(cell.isContainerNode() ? cell.toString() : cell.asText());
-  }
-
-  private static String withoutFormula(String text) {
-    return NUMBER.matcher(text).matches() ? text : FORMULA.matcher(text).replaceAll("'");
   }
 }

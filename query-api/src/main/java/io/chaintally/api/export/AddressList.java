@@ -1,7 +1,7 @@
 package io.chaintally.api.export;
 
-import com.google.common.base.Ascii;
 import io.chaintally.chains.ChainFormat;
+import io.chaintally.files.Text;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.apache.commons.io.input.XmlStreamReader;
 
 /**
  * Reads the addresses in a file that a person keeps: a list, or a table with one column of them.
@@ -53,8 +52,7 @@ final class AddressList {
    */
   static Set<String> read(InputStream file, ChainFormat format) throws IOException {
     AddressList list = new AddressList(format);
-    // This reader goes by the byte order mark, and takes UTF-8 without one.
-    var lines = new BufferedReader(XmlStreamReader.builder().setInputStream(file).get());
+    BufferedReader lines = Text.reader(file);
     int number = 0;
     for (String line; (line = lines.readLine()) != null; ) {
       number++;
@@ -80,7 +78,7 @@ final class AddressList {
       if (pastHeadings || IN_PLACE_OF_AN_ADDRESS.matcher(line).find()) {
         throw new IllegalArgumentException(
             "has no address in \"%s\". Write the address out, or start the line with #"
-                .formatted(shortened(line.strip())));
+                .formatted(Text.shortened(line.strip())));
       }
       hasHeading = true;
     } else if (found.size() > 1 && (hasHeading || found.size() < words.size())) {
@@ -102,15 +100,11 @@ final class AddressList {
         } catch (IllegalArgumentException e) {
           if (LIKE_AN_ADDRESS.matcher(word).matches()) {
             throw new IllegalArgumentException(
-                "has %s, but %s".formatted(shortened(word), e.getMessage()), e);
+                "has %s, but %s".formatted(Text.shortened(word), e.getMessage()), e);
           }
         }
       }
     }
     return found;
-  }
-
-  private static String shortened(String text) {
-    return Ascii.truncate(text, 80, "...");
   }
 }
