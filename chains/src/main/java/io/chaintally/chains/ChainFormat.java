@@ -49,6 +49,11 @@ public interface ChainFormat {
     return false;
   }
 
+  /** Whether its transactions spend outputs and make new ones, which are then its transfers. */
+  default boolean hasOutputs() {
+    return false;
+  }
+
   /** Why the address's balance of the token is not indexed, or null if it is. */
   default @Nullable String whyUntracked(String token, String address) {
     return null;

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 /** What a network can have besides blocks, tokens and balances. */
 public enum Content {
   TRANSACTIONS,
+  OUTPUTS,
   LOGS,
   GAS,
   NFTS,
@@ -20,6 +21,7 @@ public enum Content {
   private boolean isIn(Network network) {
     return switch (this) {
       case TRANSACTIONS -> network.scope().isFull();
+      case OUTPUTS -> network.scope().isFull() && network.format().hasOutputs();
       case LOGS, GAS -> network.scope().isFull() && network.format().hasContracts();
       case NFTS -> network.format().hasContracts();
       case STAKE -> network.hasStake();

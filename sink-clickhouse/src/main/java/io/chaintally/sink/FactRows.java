@@ -1,5 +1,6 @@
 package io.chaintally.sink;
 
+import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNull;
 
 import io.chaintally.avro.BalanceChange;
@@ -35,14 +36,15 @@ final class FactRows {
           "_transactions",
           OF_BLOCK
               + "position, hash, type, from_address, to_address, created_contract, success, nonce,"
-              + " value, gas_limit, gas_used, gas_price, input, fee, issued_by");
+              + " value, gas_limit, gas_used, gas_price, input, fee, issued_by, inputs, outputs");
   private final Rows logs =
       new Rows("_logs", OF_BLOCK + "position, tx_hash, log_index, address, topics, data");
   private final Rows transfers =
       new Rows(
           "_transfers",
           OF_BLOCK
-              + "position, tx_hash, log_index, token, from_address, to_address, amount, item_id");
+              + "position, tx_hash, log_index, token, from_address, to_address, amount, item_id,"
+              + " input_index, output_index, spent_hash");
   private final Rows changes =
       new Rows(
           "_changes",
@@ -155,6 +157,7 @@ final class FactRows {
       transactions.nullableUint256(tx.getGasLimit()).nullableInt64(tx.getGasUsed());
       transactions.nullableUint256(tx.getGasPrice()).bytes(tx.getInput());
       transactions.nullableUint256(tx.getFee()).nullableString(tx.getIssuedBy());
+      transactions.nullableInt32(tx.getInputs()).nullableInt32(tx.getOutputs());
       for (Log log : tx.getLogs()) {
         stamp.on(logs).int32(logPosition++).string(tx.getHash()).nullableInt64(log.getLogIndex());
         logs.string(log.getAddress()).bytes(log.getTopics()).bytes(log.getData());
@@ -165,8 +168,10 @@ final class FactRows {
   private void add(Stamp stamp, Transfer transfer) {
     stamp.on(transfers).int32(transfer.getPosition()).string(transfer.getTxHash());
     transfers.nullableInt64(transfer.getLogIndex()).string(transfer.getToken());
-    transfers.string(transfer.getFrom()).string(transfer.getTo());
+    transfers.string(nullToEmpty(transfer.getFrom())).string(nullToEmpty(transfer.getTo()));
     transfers.uint256(new BigInteger(transfer.getAmount())).amount(transfer.getItemId());
+    transfers.nullableInt32(transfer.getInputIndex()).nullableInt32(transfer.getOutputIndex());
+    transfers.string(nullToEmpty(transfer.getSpentTxHash()));
   }
 
   private void add(Stamp stamp, BalanceChange change) {

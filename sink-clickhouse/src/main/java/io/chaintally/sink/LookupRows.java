@@ -25,6 +25,7 @@ final class LookupRows {
   private static final class Tally {
     int count;
     int tag;
+    String lastTxHash = "";
   }
 
   private final Rows rows = new Rows("_lookups", "key, rest, height, shift, detail, count, tag");
@@ -114,9 +115,26 @@ final class LookupRows {
     if (colon >= 0) {
       count(Lookup.TOKEN, token.substring(0, colon), token).tag = kind;
     }
-    count(Lookup.HOLDER, transfer.getFrom(), token).tag = kind;
-    if (!transfer.getTo().equals(transfer.getFrom())) {
-      count(Lookup.HOLDER, transfer.getTo(), token).tag = kind;
+    String from = transfer.getFrom();
+    String to = transfer.getTo();
+    if (from != null) {
+      count(Lookup.HOLDER, from, token).tag = kind;
+    }
+    if (to != null && !to.equals(from)) {
+      count(Lookup.HOLDER, to, token).tag = kind;
+    }
+    String owner = from != null ? from : to;
+    if (transfer.getOutputIndex() != null && owner != null) {
+      addOwner(owner, transfer.getTxHash());
+    }
+  }
+
+  /** A transaction's inputs and outputs follow each other, and it counts once for each owner. */
+  private void addOwner(String owner, String txHash) {
+    Tally party = entry(Lookup.PARTY, owner, "");
+    if (!txHash.equals(party.lastTxHash)) {
+      party.lastTxHash = txHash;
+      party.count++;
     }
   }
 

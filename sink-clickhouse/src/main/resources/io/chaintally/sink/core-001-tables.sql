@@ -105,6 +105,8 @@ CREATE TABLE IF NOT EXISTS _transactions
     input            String CODEC(ZSTD),
     fee              Nullable(UInt256),
     issued_by        Nullable(String) CODEC(ZSTD),
+    inputs           Nullable(UInt32),
+    outputs          Nullable(UInt32),
     INDEX time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree ORDER BY (height, sequence, position)
@@ -135,10 +137,13 @@ CREATE TABLE IF NOT EXISTS _transfers
     tx_hash      String CODEC(ZSTD),
     log_index    Nullable(UInt64),
     token        LowCardinality(String),
-    from_address String CODEC(ZSTD),
-    to_address   String CODEC(ZSTD),
+    from_address String COMMENT 'empty if there is none' CODEC(ZSTD),
+    to_address   String COMMENT 'the same' CODEC(ZSTD),
     amount       UInt256,
     item_id      Nullable(UInt256),
+    input_index  Nullable(UInt32),
+    output_index Nullable(UInt32),
+    spent_hash   String CODEC(ZSTD),
     INDEX height height TYPE minmax,
     INDEX time time TYPE minmax
 )

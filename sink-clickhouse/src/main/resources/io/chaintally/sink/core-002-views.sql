@@ -123,12 +123,14 @@ CREATE OR REPLACE VIEW transactions
     gas_price        Nullable(UInt256) COMMENT 'Paid per gas, in base units',
     input            String COMMENT 'Call data, or an Algorand note, as hex',
     fee              Nullable(UInt256) COMMENT 'In base units. NULL on EVM chains, which charge by gas',
-    issued_by        Nullable(String) COMMENT 'For an inner transaction, the hash of the one that issued it'
+    issued_by        Nullable(String) COMMENT 'For an inner transaction, the hash of the one that issued it',
+    inputs           Nullable(UInt32) COMMENT 'How many outputs it spends, on chains that have them',
+    outputs          Nullable(UInt32) COMMENT 'How many it makes'
 )
 AS SELECT
     height, time, position, hash, type, from_address, to_address, created_contract, success,
     nonce, value, gas_limit, gas_used, gas_price,
-    concat('0x', lower(hex(t.input))) AS input, fee, issued_by
+    concat('0x', lower(hex(t.input))) AS input, fee, issued_by, inputs, outputs
 FROM $db._transactions_at(position = (SELECT position FROM $db._in_full_scope)) AS t
 COMMENT 'Transactions with the outcome from their receipts';
 
@@ -164,15 +166,51 @@ CREATE OR REPLACE VIEW transfers
     tx_hash      String COMMENT 'Its transaction',
     log_index    Nullable(UInt64) COMMENT 'Its log, as the node numbers it',
     token        String COMMENT 'The token id',
-    from_address String COMMENT 'The zero address for a mint',
-    to_address   String COMMENT 'The zero address for a burn',
+    from_address Nullable(String) COMMENT 'The zero address for a mint. NULL for an output',
+    to_address   Nullable(String) COMMENT 'The zero address for a burn. NULL for an input, and for an output that nobody can spend',
     amount       UInt256 COMMENT 'In base units. 1 for an ERC-721 item',
     item_id      Nullable(UInt256) COMMENT 'The ERC-721 item'
 )
 AS SELECT
-    height, time, position, tx_hash, log_index, token, from_address, to_address, amount, item_id
+    height, time, position, tx_hash, log_index, token,
+    nullIf(t.from_address, '') AS from_address, nullIf(t.to_address, '') AS to_address, amount, item_id
+FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits)) AS t
+COMMENT 'Token transfers, with mints, burns and wraps. Where transactions spend outputs, the rows of inputs and outputs';
+
+CREATE OR REPLACE VIEW inputs
+(
+    height        UInt64 COMMENT 'The block',
+    time          DateTime64(0, 'UTC') COMMENT 'The block''s time',
+    tx_hash       String COMMENT 'Its transaction',
+    number        UInt32 COMMENT 'Counts the transaction''s inputs from 0',
+    token         String COMMENT 'The token id',
+    address       Nullable(String) COMMENT 'Who owned the output that it spends',
+    amount        UInt256 COMMENT 'In base units',
+    spent_tx_hash String COMMENT 'The transaction that made that output',
+    spent_number  UInt32 COMMENT 'That output''s number'
+)
+AS SELECT
+    height, time, tx_hash, assumeNotNull(input_index) AS number, token, nullIf(from_address, '') AS address,
+    amount, spent_hash AS spent_tx_hash, assumeNotNull(output_index) AS spent_number
 FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits))
-COMMENT 'Token transfers, with mints, burns and wraps';
+WHERE input_index IS NOT NULL
+COMMENT 'Inputs whose spent output is known. Empty on chains without outputs';
+
+CREATE OR REPLACE VIEW outputs
+(
+    height  UInt64 COMMENT 'The block',
+    time    DateTime64(0, 'UTC') COMMENT 'The block''s time',
+    tx_hash String COMMENT 'Its transaction',
+    number  UInt32 COMMENT 'Counts the transaction''s outputs from 0',
+    token   String COMMENT 'The token id',
+    address Nullable(String) COMMENT 'Its owner. NULL if nobody can spend it',
+    amount  UInt256 COMMENT 'In base units'
+)
+AS SELECT
+    height, time, tx_hash, assumeNotNull(output_index) AS number, token, nullIf(to_address, '') AS address, amount
+FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits))
+WHERE input_index IS NULL AND output_index IS NOT NULL
+COMMENT 'Outputs, spent or not. Empty on chains without them';
 
 CREATE OR REPLACE VIEW balance_changes
 (

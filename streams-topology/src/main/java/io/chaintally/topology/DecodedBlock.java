@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The facts of one block and its balance updates, in terms that every chain family shares. */
 public final class DecodedBlock {
+  /** The output that an input spends. */
+  public record Spent(String txHash, int index, @Nullable String owner, BigInteger amount) {}
+
   private final Block block = new Block();
   private final List<Transaction> transactions = new ArrayList<>();
   private final List<Transfer> transfers = new ArrayList<>();
@@ -80,6 +83,31 @@ public final class DecodedBlock {
   public Transfer transfer(
       TokenActivity token, String txHash, String from, String to, BigInteger amount) {
     token.countTransfer(amount);
+    return list(token, txHash, from, to, amount);
+  }
+
+  /** Lists an input, which adds nothing to the volume. It moves no balance by itself. */
+  public void input(TokenActivity token, String txHash, int index, Spent spent) {
+    token.countTransfer(BigInteger.ZERO);
+    Transfer transfer = list(token, txHash, spent.owner(), null, spent.amount());
+    transfer.setInputIndex(index);
+    transfer.setSpentTxHash(spent.txHash());
+    transfer.setOutputIndex(spent.index());
+  }
+
+  /** Lists an output. It moves no balance by itself. */
+  public void output(
+      TokenActivity token, String txHash, int index, @Nullable String owner, BigInteger amount) {
+    token.countTransfer(amount);
+    list(token, txHash, null, owner, amount).setOutputIndex(index);
+  }
+
+  private Transfer list(
+      TokenActivity token,
+      String txHash,
+      @Nullable String from,
+      @Nullable String to,
+      BigInteger amount) {
     Transfer transfer = new Transfer();
     transfer.setEpoch(block.getEpoch());
     transfer.setSequence(block.getSequence());

@@ -158,6 +158,11 @@ class OpenApiTest {
     for (HttpResponse<String> reply : replies) {
       contract.check(operation, reply);
     }
+    if (path.matches(".*/(in|out)puts")) {
+      // Neither chain has them. Bitcoin's tests hold their answers to the document.
+      assertThat(replies).noneMatch(reply -> reply.statusCode() == 200);
+      return;
+    }
     assertThat(replies)
         .as(
             "a success that is not empty, among %s",

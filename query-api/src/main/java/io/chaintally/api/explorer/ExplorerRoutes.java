@@ -53,6 +53,12 @@ public final class ExplorerRoutes {
         route("/transactions/{hash}/transfers", "A transaction's transfers")
             .takes(HASH)
             .list(TransferInfo.class, Transfers::listOfTransaction),
+        route("/transactions/{hash}/inputs", "A transaction's inputs, on chains that have them")
+            .takes(HASH)
+            .list(TransferInfo.class, Transfers::listOfInputs),
+        route("/transactions/{hash}/outputs", "A transaction's outputs, on chains that have them")
+            .takes(HASH)
+            .list(TransferInfo.class, Transfers::listOfOutputs),
         history("/logs", "Logs that match all that is given")
             .takes(
                 Parameter.text("address", "The contract that wrote them."),

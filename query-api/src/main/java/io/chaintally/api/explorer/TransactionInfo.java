@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fee the whole fee, where the chain states one
  * @param gasFee what its gas cost, without blob or L1 fees
+ * @param inputs how many outputs it spends, on chains that have them
+ * @param change in an address's list on such a chain, what it did to the native balance, if known
  * @param input null where a list leaves it out
  */
 public record TransactionInfo(
@@ -31,6 +33,9 @@ public record TransactionInfo(
     @Nullable String gasFee,
     @Nullable String selector,
     @Nullable String issuedBy,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long inputs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long outputs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String change,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String input) {
 
   private static final int SELECTOR_LENGTH = 10;
@@ -38,13 +43,17 @@ public record TransactionInfo(
   static String columns(boolean withInput) {
     return """
         hash, height, time, position, type, from_address, to_address, created_contract, success,
-        value, nonce, gas_limit, gas_used, gas_price, fee, issued_by,
+        value, nonce, gas_limit, gas_used, gas_price, fee, issued_by, inputs, outputs,
         concat('0x', lower(hex(%s))) AS input_text
         """
         .formatted(withInput ? "input" : "substring(input, 1, 4)");
   }
 
   static TransactionInfo of(Row row, boolean withInput) {
+    return of(row, withInput, null);
+  }
+
+  static TransactionInfo of(Row row, boolean withInput, @Nullable String change) {
     String input = row.text("input_text");
     String to = row.textOrNull("to_address");
     String gasUsed = row.amount("gas_used");
@@ -72,6 +81,9 @@ public record TransactionInfo(
             : new BigInteger(gasUsed).multiply(new BigInteger(gasPrice)).toString(),
         isCall ? input.substring(0, SELECTOR_LENGTH) : null,
         row.textOrNull("issued_by"),
+        row.numberOrNull("inputs"),
+        row.numberOrNull("outputs"),
+        change,
         withInput ? input : null);
   }
 }

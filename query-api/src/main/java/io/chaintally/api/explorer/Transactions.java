@@ -63,7 +63,13 @@ public final class Transactions {
   }
 
   static Envelope listOfAddress(Reading reading, Parameters request) {
-    return page(reading, request, ofParty(reading, request.address(), false), Slice.asked(request));
+    Finder finder = ofParty(reading, request.address(), false);
+    if (!reading.network().format().hasOutputs()) {
+      return page(reading, request, finder, Slice.asked(request));
+    }
+    Window<Row> page = finder.page(reading, request, Slice.asked(request));
+    return page.answer(reading, Outputs.withChanges(reading, request.address(), page.items()))
+        .with("coin", coin(reading));
   }
 
   static Envelope get(Reading reading, Parameters request) {
@@ -111,7 +117,9 @@ public final class Transactions {
   private static Finder ofParty(Reading reading, String address, boolean withInput) {
     return finder(reading, Lookup.PARTY, address, withInput)
         .where(
-            "from_address = {address:String} OR to_address = {address:String} OR created_contract = {address:String}")
+            reading.network().format().hasOutputs()
+                ? Outputs.OF_OWNER
+                : "from_address = {address:String} OR to_address = {address:String} OR created_contract = {address:String}")
         .bind("address", address);
   }
 

@@ -1,7 +1,9 @@
 package io.chaintally.api.explorer;
 
+import static com.google.common.base.Strings.emptyToNull;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Finder;
@@ -23,14 +25,20 @@ public final class Transfers {
   private static final Finder.Source SOURCE =
       new Finder.Source(
           "_transfers_at",
-          "height, time, position, tx_hash, log_index, token, from_address, to_address, amount, item_id",
+          "height, time, position, tx_hash, log_index, token, from_address, to_address, amount, item_id,"
+              + " input_index, output_index, spent_hash",
           Finder.Source.BY_POSITION,
           true);
 
   /**
    * A transfer, with its token's description.
    *
+   * @param from null for an output
+   * @param to null for an input, and for an output that nobody can spend
    * @param item the id of an ERC-721 or ERC-1155 item
+   * @param input an input's number in its transaction
+   * @param output an output's number, or that of the output that an input spends
+   * @param spentTransaction the one that made the output that an input spends
    */
   public record TransferInfo(
       long height,
@@ -38,10 +46,13 @@ public final class Transfers {
       long position,
       String transaction,
       @Nullable Long logIndex,
-      String from,
-      String to,
+      @Nullable String from,
+      @Nullable String to,
       String amount,
       @Nullable String item,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long input,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long output,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String spentTransaction,
       String token,
       String standard,
       @Nullable String contract,
@@ -95,15 +106,41 @@ public final class Transfers {
   static Envelope listOfTransaction(Reading reading, Parameters request) {
     String hash = Transactions.hashIn(reading, request);
     Window<Row> page =
-        new Finder(SOURCE, Lookup.TRANSACTION_HASH, hash)
-            .entries("count > 0")
-            .sift("tx_hash = {hash:String}")
-            .bind("hash", hash)
+        ofTransaction(hash)
             .page(reading, request, new Slice(0, Long.MAX_VALUE, false, request.limit(), 0));
     if (page.items().isEmpty() && reading.network().scope().isFull()) {
       Transactions.named(reading, request);
     }
     return page.answer(reading, describe(reading, page.items()));
+  }
+
+  static Envelope listOfInputs(Reading reading, Parameters request) {
+    return listOfSide(reading, request, "input_index IS NOT NULL");
+  }
+
+  static Envelope listOfOutputs(Reading reading, Parameters request) {
+    return listOfSide(reading, request, "input_index IS NULL");
+  }
+
+  /** A hash can stand in several blocks, and names the newest. */
+  private static Envelope listOfSide(Reading reading, Parameters request, String side) {
+    if (!reading.network().format().hasOutputs()) {
+      throw Problem.unanswerable(
+          "This chain's transactions have no inputs and outputs. Ask for their transfers.");
+    }
+    TransactionInfo transaction = Transactions.named(reading, request);
+    Window<Row> page =
+        ofTransaction(transaction.hash())
+            .sift(side)
+            .page(reading, request, Slice.within(transaction.height(), request.limit()));
+    return page.answer(reading, describe(reading, page.items()));
+  }
+
+  private static Finder ofTransaction(String hash) {
+    return new Finder(SOURCE, Lookup.TRANSACTION_HASH, hash)
+        .entries("count > 0")
+        .sift("tx_hash = {hash:String}")
+        .bind("hash", hash);
   }
 
   private static Finder ofAddress(String address) {
@@ -150,12 +187,15 @@ public final class Transfers {
         row.number("position"),
         row.text("tx_hash"),
         row.numberOrNull("log_index"),
-        row.text("from_address"),
-        row.text("to_address"),
+        emptyToNull(row.text("from_address")),
+        emptyToNull(row.text("to_address")),
         requireNonNull(row.amount("amount")),
         token.standard().equals(NftCollections.ERC1155)
             ? NftItems.idIn(token.id())
             : row.amount("item_id"),
+        row.numberOrNull("input_index"),
+        row.numberOrNull("output_index"),
+        emptyToNull(row.text("spent_hash")),
         token.id(),
         token.standard(),
         token.contract(),

@@ -19,6 +19,7 @@ import io.chaintally.api.explorer.Transactions;
 import io.chaintally.api.explorer.Transfers.TransferInfo;
 import io.chaintally.api.pages.Parts.Tone;
 import j2html.tags.DomContent;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +53,28 @@ record Activity(Visit visit, @Nullable String self) {
             .column("Transaction", each -> words(names.transaction(each.hash()), failureMark(each)))
             .column("Kind", this::kind, ROOMY)
             .column("Block", each -> names.block(each.height()))
-            .column("Time", each -> when(each.time()), ROOMY)
-            .column("From", each -> party(each.from()), WIDE)
-            .column(
-                "To", each -> party(each.to() != null ? each.to() : each.createdContract()), WIDE)
-            .column("Value", each -> value(each, coin), FIGURE);
+            .column("Time", each -> when(each.time()), ROOMY);
+    boolean spends = visit.shows(Content.OUTPUTS);
+    if (spends) {
+      table
+          .column("Inputs", each -> Figures.count(each.inputs()), FIGURE, WIDE)
+          .column("Outputs", each -> Figures.count(each.outputs()), FIGURE, WIDE)
+          .column(
+              "Fee",
+              each -> each.fee() == null ? muted("–") : coin.amount(each.fee()),
+              FIGURE,
+              ROOMY);
+    } else {
+      table
+          .column("From", each -> party(each.from()), WIDE)
+          .column(
+              "To", each -> party(each.to() != null ? each.to() : each.createdContract()), WIDE);
+    }
+    if (spends && self != null) {
+      table.column("Change", each -> coin.change(each.change()), FIGURE);
+    } else {
+      table.column("Value", each -> value(each, coin), FIGURE);
+    }
     return all(
         table.of(page.list(TransactionInfo.class), "No transaction is indexed here."),
         visit.pager(page));
@@ -101,13 +119,13 @@ record Activity(Visit visit, @Nullable String self) {
   }
 
   private @Nullable DomContent direction(TransferInfo transfer) {
-    if (self == null || transfer.from().equals(transfer.to())) {
+    if (self == null || Objects.equals(transfer.from(), transfer.to())) {
       return null;
     }
-    return transfer.to().equals(self) ? badge("in", Tone.SUCCESS) : badge("out", Tone.WARNING);
+    return self.equals(transfer.to()) ? badge("in", Tone.SUCCESS) : badge("out", Tone.WARNING);
   }
 
-  private DomContent moved(TransferInfo transfer) {
+  DomContent moved(TransferInfo transfer) {
     Names names = new Names(visit);
     if (transfer.item() == null || transfer.contract() == null) {
       return words(

@@ -150,11 +150,17 @@ final class HomePage {
   }
 
   private static DomContent transactions(Names names, Answer page) {
-    return new Table<TransactionInfo>("Latest transactions")
-        .column(
-            "Transaction",
-            each -> words(names.transaction(each.hash()), Activity.failureMark(each)))
-        .column("From", each -> names.address(each.from()), WIDE)
+    Table<TransactionInfo> table =
+        new Table<TransactionInfo>("Latest transactions")
+            .column(
+                "Transaction",
+                each -> words(names.transaction(each.hash()), Activity.failureMark(each)));
+    if (names.visit().shows(Content.OUTPUTS)) {
+      table.column("Outputs", each -> count(each.outputs()), FIGURE, WIDE);
+    } else {
+      table.column("From", each -> names.address(each.from()), WIDE);
+    }
+    return table
         .column("Value", each -> Activity.value(each, Activity.coin(page)), FIGURE)
         .of(page.list(TransactionInfo.class), "No transaction is indexed yet.");
   }

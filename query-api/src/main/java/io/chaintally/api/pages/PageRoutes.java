@@ -59,6 +59,8 @@ public final class PageRoutes {
     pages.put("/transactions", TransactionPages::list);
     pages.put("/transactions/{hash}", TransactionPages::one);
     pages.put("/transactions/{hash}/transfers", TransactionPages::allTransfers);
+    pages.put("/transactions/{hash}/inputs", TransactionPages::allInputs);
+    pages.put("/transactions/{hash}/outputs", TransactionPages::allOutputs);
     pages.put("/transactions/{hash}/logs", TransactionPages::allLogs);
     pages.put("/nfts", CollectionPages::list);
     pages.put("/nfts/{contract}", CollectionPages::items);

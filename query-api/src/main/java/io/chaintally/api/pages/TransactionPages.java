@@ -32,7 +32,6 @@ import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The list of transactions, and one transaction with what it moved and logged. */
@@ -58,25 +57,44 @@ final class TransactionPages {
   static View one(Visit visit) {
     TransactionPages pages = new TransactionPages(visit);
     return pages.frame(
-        () ->
-            all(
-                visit.attempt(() -> pages.preview("transfers", "Transfers", pages::transfers)),
-                visit.shows(Content.LOGS)
-                    ? visit.attempt(() -> pages.preview("logs", "Logs", pages::logs))
-                    : null));
+        sent ->
+            visit.shows(Content.OUTPUTS)
+                ? all(
+                    visit.attempt(
+                        () -> pages.preview("inputs", "Inputs", new Spending(visit, sent)::inputs)),
+                    visit.attempt(
+                        () ->
+                            pages.preview(
+                                "outputs", "Outputs", new Spending(visit, sent)::outputs)))
+                : all(
+                    visit.attempt(() -> pages.preview("transfers", "Transfers", pages::transfers)),
+                    visit.shows(Content.LOGS)
+                        ? visit.attempt(() -> pages.preview("logs", "Logs", pages::logs))
+                        : null));
   }
 
   static View allTransfers(Visit visit) {
     TransactionPages pages = new TransactionPages(visit);
-    return pages.frame(() -> pages.whole("transfers", "Transfers", pages::transfers));
+    return pages.frame(sent -> pages.whole("transfers", "Transfers", pages::transfers));
+  }
+
+  static View allInputs(Visit visit) {
+    TransactionPages pages = new TransactionPages(visit);
+    return pages.frame(sent -> pages.whole("inputs", "Inputs", new Spending(visit, sent)::inputs));
+  }
+
+  static View allOutputs(Visit visit) {
+    TransactionPages pages = new TransactionPages(visit);
+    return pages.frame(
+        sent -> pages.whole("outputs", "Outputs", new Spending(visit, sent)::outputs));
   }
 
   static View allLogs(Visit visit) {
     TransactionPages pages = new TransactionPages(visit);
-    return pages.frame(() -> pages.whole("logs", "Logs", pages::logs));
+    return pages.frame(sent -> pages.whole("logs", "Logs", pages::logs));
   }
 
-  private View frame(Supplier<DomContent> lists) {
+  private View frame(Function<TransactionInfo, DomContent> lists) {
     Answer answer = visit.ask(ROUTE).get();
     TransactionInfo sent = answer.one(TransactionInfo.class);
     Unit coin = Activity.coin(answer);
@@ -120,7 +138,7 @@ final class TransactionPages {
                 fact("Type", sent.type(), TagCreator::text),
                 fact("Nonce", sent.nonce(), Unit.COUNT::amount),
                 "0x".equals(sent.input()) ? null : fact("Input", sent.input(), TagCreator::code))),
-        lists.get());
+        lists.apply(sent));
   }
 
   /** Two lists share the page, so a long one goes on at an address of its own. */

@@ -148,6 +148,8 @@ public final class EvmDecoder implements BlockDecoder {
         requireNonNullElse(source.getInput(), NO_INPUT),
         logs,
         null,
+        null,
+        null,
         null);
   }
 
