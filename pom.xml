@@ -24,6 +24,7 @@
     <module>sink-clickhouse</module>
     <module>points</module>
     <module>query-api</module>
+    <module>prices</module>
     <module>simnode</module>
     <module>app</module>
     <module>benchmarks</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>io.chaintally</groupId>
         <artifactId>query-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.chaintally</groupId>
+        <artifactId>prices</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

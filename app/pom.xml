@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>io.chaintally</groupId>
+      <artifactId>prices</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.chaintally</groupId>
       <artifactId>simnode</artifactId>
     </dependency>
     <dependency>

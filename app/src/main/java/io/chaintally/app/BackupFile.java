@@ -28,6 +28,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.List;
+import java.util.LinkedHashMap;
+import io.chaintally.sink.KeptTables;
+import io.chaintally.schemas.Topics;
+import com.google.common.collect.Lists;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -39,7 +43,7 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A zip file with each network's history up to its final block. The rest is rebuilt from that. */
+/** A zip file with each network's history up to its final block, and the kept tables. The rest is rebuilt from that. */
 public final class BackupFile implements AutoCloseable {
   private static final int FORMAT = 1;
   private static final String MANIFEST = "manifest.json";
@@ -50,7 +54,7 @@ public final class BackupFile implements AutoCloseable {
   public record Saved(StoredNetwork network, int epoch, Cut cut, List<String> tables) {}
 
   private record Manifest(
-      int format, Map<String, Integer> tableVersions, Map<String, Saved> networks) {}
+      int format, Map<String, Integer> tableVersions, Map<String, Saved> networks, List<String> kept) {}
 
   private final Path path;
   private final ZipFile zip;
@@ -82,7 +86,15 @@ public final class BackupFile implements AutoCloseable {
         for (String name : networks) {
           save(out, clickHouse, name).ifPresent(network -> saved.put(name, network));
         }
-        if (saved.isEmpty()) {
+        KeptTables keptTables = new KeptTables(clickHouse);
+        List<String> kept = keptTables.inUse();
+        // Backwards, so that a row is saved only with all that it vouches for.
+        for (String table : Lists.reverse(kept)) {
+          try (OutputStream rows = newEntry(out, Topics.KEPT, table)) {
+            keptTables.export(table, rows);
+          }
+        }
+        if (saved.isEmpty() && kept.isEmpty()) {
           throw new Failure(
               "No block is indexed yet, so there is nothing to back up", "Try again later");
         }
@@ -93,7 +105,7 @@ public final class BackupFile implements AutoCloseable {
         out.putNextEntry(new ZipEntry(MANIFEST));
         out.write(
             JSON.writerWithDefaultPrettyPrinter()
-                .writeValueAsBytes(new Manifest(FORMAT, Migrations.versions(), saved)));
+                .writeValueAsBytes(new Manifest(FORMAT, Migrations.versions(), saved, kept)));
         out.finish();
         out.flush();
         channel.force(true);
@@ -149,12 +161,29 @@ public final class BackupFile implements AutoCloseable {
       if (!Services.isNetworkName(network.getKey())) {
         throw new IOException("a network has a name that is not allowed");
       }
-      for (String table : network.getValue().tables()) {
-        try (InputStream rows = rows(network.getKey(), table)) {
-          rows.transferTo(OutputStream.nullOutputStream());
-        }
+      readThrough(network.getKey(), network.getValue().tables());
+    }
+    readThrough(Topics.KEPT, manifest.kept());
+  }
+
+  private void readThrough(String database, List<String> tables) throws IOException {
+    for (String table : tables) {
+      try (InputStream rows = rows(database, table)) {
+        rows.transferTo(OutputStream.nullOutputStream());
       }
     }
+  }
+
+  /** Adds what the kept tables lack, and says what became of each one's rows. */
+  public Map<String, KeptTables.Merged> restoreKept(Client clickHouse) throws IOException {
+    Migrations.applyKept(clickHouse);
+    Map<String, KeptTables.Merged> merged = new LinkedHashMap<>();
+    for (String table : manifest.kept()) {
+      try (InputStream rows = rows(Topics.KEPT, table)) {
+        merged.put(table, new KeptTables(clickHouse).merge(table, rows));
+      }
+    }
+    return merged;
   }
 
   public Map<String, Saved> networks() {
@@ -191,9 +220,7 @@ public final class BackupFile implements AutoCloseable {
     }
     List<String> tables = List.copyOf(store.tables(cut));
     for (String table : tables) {
-      out.putNextEntry(new ZipEntry(entryName(name, table)));
-      try (OutputStream rows =
-          new ZstdOutputStream(CloseShieldOutputStream.wrap(out), 1).setChecksum(true)) {
+      try (OutputStream rows = newEntry(out, name, table)) {
         store.export(cut, table, rows);
       }
     }
@@ -201,6 +228,12 @@ public final class BackupFile implements AutoCloseable {
       throw new Failure(name + " was rewound during the backup", "Take another");
     }
     return Optional.of(new Saved(network, epoch.number(), cut, tables));
+  }
+
+  private static OutputStream newEntry(ZipOutputStream out, String database, String table)
+      throws IOException {
+    out.putNextEntry(new ZipEntry(entryName(database, table)));
+    return new ZstdOutputStream(CloseShieldOutputStream.wrap(out), 1).setChecksum(true);
   }
 
   private InputStream entry(String name) throws IOException {

@@ -34,6 +34,9 @@ public record Topics(
   /** The largest record, before compression: a block with its receipts, as binary. */
   public static final int MAX_RECORD_BYTES = 64 << 20;
 
+  /** In place of a network's name, for the database and the topics that belong to none. */
+  public static final String KEPT = "kept";
+
   /** What the names of this network's topics, groups and transactions start with. */
   public String prefix() {
     return "chaintally." + network + ".";

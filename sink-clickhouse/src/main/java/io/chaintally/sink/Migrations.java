@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.Topics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Migrations {
           "core-003-lookups.sql",
           "core-004-nft-metadata.sql");
   private static final List<String> STAKE = List.of("stake-001-tables.sql", "stake-002-views.sql");
+  private static final List<String> KEPT = List.of("kept-001-prices.sql", "kept-002-roster.sql");
 
   private static final String DURABLE =
       "fsync_after_insert = 1, fsync_part_directory = 1, min_compressed_bytes_to_fsync_after_merge = 1";
@@ -35,23 +37,34 @@ public final class Migrations {
   private Migrations() {}
 
   public static void apply(Client client, String network, boolean withStake) {
-    client.queryAll("CREATE DATABASE IF NOT EXISTS `" + network + "`");
-    Database database = new Database(client, network);
-    database.execute(
-        """
-        CREATE TABLE IF NOT EXISTS _migrations
-        (part String, version UInt32, applied_at DateTime DEFAULT now())
-        ENGINE = MergeTree ORDER BY (part, version)
-        """);
+    applyKept(client);
+    Database database = create(client, network);
     apply(database, "core", CORE);
     if (withStake) {
       apply(database, "stake", STAKE);
     }
   }
 
+  /** Those of {@link KeptTables} alone. Networks that start together take turns. */
+  public static synchronized void applyKept(Client client) {
+    apply(create(client, Topics.KEPT), "kept", KEPT);
+  }
+
+  private static Database create(Client client, String name) {
+    client.queryAll("CREATE DATABASE IF NOT EXISTS `" + name + "`");
+    Database database = new Database(client, name);
+    database.execute(
+        """
+        CREATE TABLE IF NOT EXISTS _migrations
+        (part String, version UInt32, applied_at DateTime DEFAULT now())
+        ENGINE = MergeTree ORDER BY (part, version)
+        """);
+    return database;
+  }
+
   /** The versions that this program writes, by part. */
   public static Map<String, Integer> versions() {
-    return ImmutableMap.of("core", CORE.size(), "stake", STAKE.size());
+    return ImmutableMap.of("core", CORE.size(), "stake", STAKE.size(), "kept", KEPT.size());
   }
 
   public static void refuseNewer(Client client, String network) {

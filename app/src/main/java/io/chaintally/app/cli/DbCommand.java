@@ -18,6 +18,7 @@ import io.chaintally.sink.Lease;
 import io.chaintally.sink.Migrations;
 import io.chaintally.sink.Store;
 import io.chaintally.sink.StoreEditor;
+import io.chaintally.sink.KeptTables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +58,7 @@ final class DbCommand {
         say("%s: the tables are up to date.", name);
       }
       if (names.isEmpty()) {
+        Migrations.applyKept(clickHouse);
         say("There is no network yet. --network makes the tables of one.");
       }
     }
@@ -85,7 +87,7 @@ final class DbCommand {
         throw new Failure(file + " exists already", "Choose another name");
       }
       Client clickHouse = clickHouseOnly(true);
-      Set<String> names = chosen(new Catalog(clickHouse).all().keySet());
+      Set<String> names = namedOrAll(new Catalog(clickHouse).all().keySet());
       try {
         BackupFile.write(
                 file, clickHouse, names, outside.anyGiven() ? null : Platform.schemasFile(data))
@@ -94,6 +96,9 @@ final class DbCommand {
                     say(
                         "%s: blocks %d to %d are in %s.",
                         name, saved.cut().startHeight(), saved.cut().height(), file));
+        if (!new KeptTables(clickHouse).inUse().isEmpty()) {
+          say("The kept tables, such as prices and rosters, are in %s.", file);
+        }
       } catch (IOException e) {
         throw new Failure(
             "No backup was written to %s (%s)".formatted(file, Trouble.describe(e)),
@@ -115,7 +120,7 @@ final class DbCommand {
     @Override
     void operate() throws Exception {
       try (BackupFile backup = BackupFile.open(file)) {
-        Set<String> names = chosen(backup.networks().keySet());
+        Set<String> names = namedOrAll(backup.networks().keySet());
         Services services = outside.anyGiven() ? allServices() : openFolder(backup);
         Client clickHouse = connect(services.writer());
         Set<String> replaced = Sets.intersection(names, new Catalog(clickHouse).all().keySet());
@@ -128,6 +133,18 @@ final class DbCommand {
           newEpoch(services, clickHouse, name).restore(backup);
           say("%s: restored up to block %d.", name, saved.cut().height());
         }
+        backup.restoreKept(clickHouse).forEach(this::report);
+      }
+    }
+
+    private void report(String table, KeptTables.Merged rows) {
+      if (rows.added() > 0) {
+        say("kept.%s: rows added from the backup: %,d.", table, rows.added());
+      }
+      if (rows.differing() > 0) {
+        say(
+            "kept.%s: rows that differ in the backup, and stay as they were stored here: %,d.",
+            table, rows.differing());
       }
     }
 

@@ -128,6 +128,11 @@ abstract class StoreCommand implements Callable<Integer> {
     return network == null ? present : Set.of(network);
   }
 
+  /** The same, where none will do. */
+  final Set<String> namedOrAll(Set<String> present) {
+    return network == null ? present : chosen(present);
+  }
+
   final String onlyOne(Set<String> present) {
     Set<String> chosen = chosen(present);
     Usage.check(

@@ -1,0 +1,59 @@
+package io.chaintally.prices;
+
+import io.chaintally.files.Column;
+import io.chaintally.files.Sheet;
+import io.chaintally.schemas.Failure;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Prices in a CSV file: a day and a price on each row. */
+public final class PriceFile {
+  /** No chain is older than Bitcoin, and a later year is a slip of the hand. */
+  public static final LocalDate FIRST_DAY = LocalDate.of(2009, 1, 1);
+
+  public static final LocalDate LAST_DAY = LocalDate.of(2099, 12, 31);
+
+  private static final Column DAY =
+      Column.required("day", "date", "time", "timestamp", "snapped at");
+  private static final Column ASSET = Column.optional("asset");
+  private static final Column CURRENCY = Column.optional("currency");
+
+  private PriceFile() {}
+
+  /** The rows of this pair. A file without the columns asset and currency has no others. */
+  public static PriceSeries read(Path file, Pair pair) {
+    Column price = Column.required("price", "price " + pair.currency(), "vwap", "close");
+    Map<LocalDate, BigDecimal> days = new HashMap<>();
+    Map<LocalDate, Integer> lines = new HashMap<>();
+    for (Sheet.Row row : rowsOf(pair, Sheet.read(file, DAY, price, ASSET, CURRENCY))) {
+      LocalDate day = row.day(DAY);
+      if (day.isBefore(FIRST_DAY) || day.isAfter(LAST_DAY)) {
+        throw row.failure(
+            "%s is not between %s and %s".formatted(day, FIRST_DAY, LAST_DAY), "Correct the year");
+      }
+      BigDecimal value = row.parsed(price, any -> PriceSeries.checked(row.decimal(price)));
+      BigDecimal earlier = days.put(day, value);
+      if (earlier != null && !earlier.equals(value)) {
+        throw row.failure(
+            "%s has another price in line %d".formatted(day, lines.get(day)),
+            "Keep one row for each day");
+      }
+      lines.put(day, row.line());
+    }
+    if (days.isEmpty()) {
+      throw new Failure(
+          "%s has no price of %s".formatted(file, pair), "Check the file and the pair");
+    }
+    return PriceSeries.of(pair, days);
+  }
+
+  private static Iterable<Sheet.Row> rowsOf(Pair pair, Sheet sheet) {
+    return sheet.rows().stream()
+        .filter(row -> !sheet.has(ASSET) || row.text(ASSET).equalsIgnoreCase(pair.asset()))
+        .filter(row -> !sheet.has(CURRENCY) || row.text(CURRENCY).equalsIgnoreCase(pair.currency()))
+        .toList();
+  }
+}
