@@ -7,13 +7,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
+import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.app.embedded.PrivateFiles;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.schemas.Failure;
+import io.chaintally.schemas.Topics;
 import io.chaintally.sink.Cut;
 import io.chaintally.sink.Epoch;
+import io.chaintally.sink.KeptTables;
 import io.chaintally.sink.Migrations;
 import io.chaintally.sink.Store;
 import java.io.BufferedOutputStream;
@@ -27,11 +30,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
-import java.util.List;
 import java.util.LinkedHashMap;
-import io.chaintally.sink.KeptTables;
-import io.chaintally.schemas.Topics;
-import com.google.common.collect.Lists;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -43,7 +43,10 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A zip file with each network's history up to its final block, and the kept tables. The rest is rebuilt from that. */
+/**
+ * A zip file with each network's history up to its final block, and the kept tables. The rest is
+ * rebuilt from that.
+ */
 public final class BackupFile implements AutoCloseable {
   private static final int FORMAT = 1;
   private static final String MANIFEST = "manifest.json";
@@ -54,7 +57,10 @@ public final class BackupFile implements AutoCloseable {
   public record Saved(StoredNetwork network, int epoch, Cut cut, List<String> tables) {}
 
   private record Manifest(
-      int format, Map<String, Integer> tableVersions, Map<String, Saved> networks, List<String> kept) {}
+      int format,
+      Map<String, Integer> tableVersions,
+      Map<String, Saved> networks,
+      List<String> kept) {}
 
   private final Path path;
   private final ZipFile zip;

@@ -36,7 +36,7 @@ public final class PriceFile {
       }
       BigDecimal value = row.parsed(price, any -> PriceSeries.checked(row.decimal(price)));
       BigDecimal earlier = days.put(day, value);
-      if (earlier != null && !earlier.equals(value)) {
+      if (earlier != null && earlier.compareTo(value) != 0) {
         throw row.failure(
             "%s has another price in line %d".formatted(day, lines.get(day)),
             "Keep one row for each day");

@@ -48,7 +48,8 @@ public final class PriceSeries {
     BigDecimal plain = price.stripTrailingZeros();
     checkArgument(plain.signum() > 0, "a price is above zero");
     checkArgument(
-        plain.scale() <= MAX_DECIMALS && plain.precision() - (long) plain.scale() <= MAX_WHOLE_DIGITS,
+        plain.scale() <= MAX_DECIMALS
+            && plain.precision() - (long) plain.scale() <= MAX_WHOLE_DIGITS,
         "a price has at most %s digits before the point and %s after it",
         MAX_WHOLE_DIGITS,
         MAX_DECIMALS);

@@ -66,8 +66,7 @@ public final class KeptTables {
     database.execute("CREATE TABLE %s AS %s".formatted(incoming, table));
     try {
       database.load(incoming, rows);
-      String absent =
-          "FROM %s WHERE sipHash128(%2$s) NOT IN (SELECT sipHash128(%2$s) FROM %3$s)";
+      String absent = "FROM %s WHERE sipHash128(%2$s) NOT IN (SELECT sipHash128(%2$s) FROM %3$s)";
       long added = count(absent.formatted(incoming, key, table));
       long unlike = count(absent.formatted(incoming, "toString(tuple(*))", table));
       database.execute(

@@ -25,7 +25,8 @@ public record Services(
     Map<String, String> kafka, String registryUrl, ClickHouseLogin writer, ClickHouseLogin reader) {
   private static final String FILE = "services.json";
   public static final ImmutableSet<String> RESERVED_NAMES =
-      ImmutableSet.of("default", "information_schema", "networks", "system", "points", "prices", Topics.KEPT);
+      ImmutableSet.of(
+          "default", "information_schema", "networks", "system", "points", "prices", Topics.KEPT);
 
   /** Whether topics, a database and routes can all be named after it. */
   public static boolean isNetworkName(String name) {

@@ -92,7 +92,10 @@ public final class KrakenNode implements AutoCloseable {
   }
 
   private ObjectNode candles(Market market, Context context) {
-    context.queryParamAsClass("interval", Integer.class).check(given -> given == 1440, "1440").get();
+    context
+        .queryParamAsClass("interval", Integer.class)
+        .check(given -> given == 1440, "1440")
+        .get();
     ObjectNode result = Json.object();
     ArrayNode rows = result.putArray("X" + market.name());
     String close = "0.0";
