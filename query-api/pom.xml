@@ -67,6 +67,10 @@
     </dependency>
     <dependency>
       <groupId>io.chaintally</groupId>
+      <artifactId>prices</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.chaintally</groupId>
       <artifactId>user-files</artifactId>
     </dependency>
   </dependencies>

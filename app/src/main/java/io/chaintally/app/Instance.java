@@ -12,6 +12,7 @@ import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.prices.PriceUpdater;
 import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
 import java.io.IOException;
@@ -119,6 +120,13 @@ public final class Instance implements AutoCloseable {
     WebServer server = WebServer.ofStages(monitor.expose());
     running.register(server::close);
     server.start(listener.host(), listener.port());
+  }
+
+  public void updatePrices(PriceUpdater.Settings wanted) {
+    PriceUpdater updater = new PriceUpdater(services, wanted, Clock.systemUTC());
+    updater.startAsync();
+    monitor.watch(updater);
+    running.register(() -> Supervisor.stop(updater));
   }
 
   public void backUp(BackupSchedule.Settings schedule, @Nullable Path schemas) {

@@ -7,6 +7,7 @@ import io.chaintally.api.Report;
 import io.chaintally.api.Sampled;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.nft.NftJob;
+import io.chaintally.app.prices.PriceUpdater;
 import io.chaintally.schemas.Topics;
 import io.chaintally.sink.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -112,6 +113,10 @@ public final class Monitor implements AutoCloseable {
           }
         });
     return () -> Supervisor.stop(reporter);
+  }
+
+  void watch(PriceUpdater prices) {
+    metrics.collect(prices::collect);
   }
 
   void watch(BackupSchedule backups, Path folder) {

@@ -11,11 +11,6 @@ import java.util.Map;
 
 /** Prices in a CSV file: a day and a price on each row. */
 public final class PriceFile {
-  /** No chain is older than Bitcoin, and a later year is a slip of the hand. */
-  public static final LocalDate FIRST_DAY = LocalDate.of(2009, 1, 1);
-
-  public static final LocalDate LAST_DAY = LocalDate.of(2099, 12, 31);
-
   private static final Column DAY =
       Column.required("day", "date", "time", "timestamp", "snapped at");
   private static final Column ASSET = Column.optional("asset");
@@ -29,11 +24,7 @@ public final class PriceFile {
     Map<LocalDate, BigDecimal> days = new HashMap<>();
     Map<LocalDate, Integer> lines = new HashMap<>();
     for (Sheet.Row row : rowsOf(pair, Sheet.read(file, DAY, price, ASSET, CURRENCY))) {
-      LocalDate day = row.day(DAY);
-      if (day.isBefore(FIRST_DAY) || day.isAfter(LAST_DAY)) {
-        throw row.failure(
-            "%s is not between %s and %s".formatted(day, FIRST_DAY, LAST_DAY), "Correct the year");
-      }
+      LocalDate day = row.parsed(DAY, any -> Days.checked(row.day(DAY)));
       BigDecimal value = row.parsed(price, any -> PriceSeries.checked(row.decimal(price)));
       BigDecimal earlier = days.put(day, value);
       if (earlier != null && earlier.compareTo(value) != 0) {

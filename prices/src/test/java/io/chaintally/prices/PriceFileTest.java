@@ -33,7 +33,7 @@ class PriceFileTest {
         "day,price~2026-01-01,0|line 2: price is \"0\", but a price is above zero",
         "day,price~2026-01-01,1E-31|30 after it",
         "day,price~2026-01-01,|line 2: price is empty",
-        "day,price~0226-01-01,1|Correct the year",
+        "day,price~0226-01-01,1|expected a day from 2009",
         "day,price (USD)~2026-01-01,1|no column is named price",
         "day,price,currency~2026-01-01,1,USD|has no price of BTC/EUR"
       })

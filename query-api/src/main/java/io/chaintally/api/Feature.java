@@ -9,6 +9,7 @@ public enum Feature {
   ETHERSCAN("The Etherscan-style API"),
   EVENTS("Server-sent events"),
   EXPORT("Whole lists as downloads"),
+  PRICES("Daily prices"),
   PAGES("The web pages"),
   DOCS("This document");
 

@@ -153,7 +153,8 @@ public final class Networks {
     return served;
   }
 
-  private void requireStarted() {
+  /** For a route that belongs to no network. */
+  public void requireStarted() {
     String waiting = host.waiting().get();
     if (waiting != null) {
       throw Problem.unavailable(waiting);

@@ -95,7 +95,12 @@ public final class Parameters {
   }
 
   public <T> @Nullable T parsed(String name, Function<String, T> parser) {
-    String text = values.get(name);
+    return parsed(name, values.get(name), parser);
+  }
+
+  /** The same for a route that belongs to no network. */
+  public static <T> @Nullable T parsed(
+      String name, @Nullable String text, Function<String, T> parser) {
     try {
       return text == null ? null : parser.apply(text);
     } catch (IllegalArgumentException e) {

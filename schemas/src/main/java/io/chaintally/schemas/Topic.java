@@ -9,6 +9,7 @@ import io.chaintally.avro.Frame;
 import io.chaintally.avro.Indexed;
 import io.chaintally.avro.IngestState;
 import io.chaintally.avro.NftMetadata;
+import io.chaintally.avro.Price;
 import io.chaintally.avro.Progress;
 import io.chaintally.avro.StakeChange;
 import io.chaintally.avro.StakeSnapshot;
@@ -61,6 +62,9 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
       new Topic<>("ingest-state", IngestState.class, Layout.COMPACTED);
   public static final Topic<BlockLink> INGEST_LINKS =
       new Topic<>("ingest-links", BlockLink.class, Layout.COMPACTED);
+
+  /** Under {@link Topics#KEPT}, and so not one of {@link #ALL}. */
+  public static final Topic<Price> PRICES = new Topic<>("prices", Price.class, Layout.COMPACTED);
 
   public static final ImmutableList<Topic<?>> ALL =
       ImmutableList.of(

@@ -19,6 +19,11 @@ public final class TopicCreator {
   private TopicCreator() {}
 
   public static void create(Topics topics) throws ExecutionException, InterruptedException {
+    create(topics, Topic.ALL);
+  }
+
+  public static void create(Topics topics, List<Topic<?>> wanted)
+      throws ExecutionException, InterruptedException {
     try (Admin admin = topics.admin()) {
       Set<String> existing = admin.listTopics().names().get();
       String progress = topics.name(Topic.PROGRESS);
@@ -27,15 +32,15 @@ public final class TopicCreator {
       }
       admin
           .createTopics(
-              Topic.ALL.stream()
+              wanted.stream()
                   .filter(topic -> !existing.contains(topics.name(topic)))
                   .map(topic -> describe(topics, topic))
                   .toList())
           .all()
           .get();
-      awaitLeaders(topics);
+      awaitLeaders(topics, wanted);
     }
-    for (Topic<?> topic : Topic.ALL) {
+    for (Topic<?> topic : wanted) {
       topics.registry().register(topics.name(topic) + "-value", topic.schema());
     }
   }
@@ -71,10 +76,10 @@ public final class TopicCreator {
   }
 
   /** A producer that sends before a new partition has its leader can wedge out of sequence. */
-  private static void awaitLeaders(Topics topics) {
+  private static void awaitLeaders(Topics topics, List<Topic<?>> wanted) {
     try (KafkaConsumer<byte[], byte[]> consumer = topics.consumer()) {
       consumer.endOffsets(
-          Topic.ALL.stream().flatMap(topic -> topics.partitions(topic).stream()).toList());
+          wanted.stream().flatMap(topic -> topics.partitions(topic).stream()).toList());
     }
   }
 }

@@ -3,7 +3,7 @@ CREATE TABLE IF NOT EXISTS _prices
 (
     asset       LowCardinality(String),
     currency    LowCardinality(String),
-    day         Date,
+    day         Date32,
     revision    UInt32,
     price       String,
     source      LowCardinality(String),

@@ -14,7 +14,8 @@ final class ApiOptions {
       names = "--disable",
       paramLabel = "FEATURE",
       split = ",",
-      description = "Do not serve explorer, etherscan, events, export, pages or docs. Repeats.")
+      description =
+          "Do not serve explorer, etherscan, events, export, prices, pages or docs. Repeats.")
   private List<Feature> disabled = new ArrayList<>();
 
   @Mixin private final AccessOptions access = new AccessOptions();

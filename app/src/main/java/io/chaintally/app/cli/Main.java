@@ -7,8 +7,10 @@ import com.google.common.base.Strings;
 import io.chaintally.app.Logs;
 import io.chaintally.app.Trouble;
 import io.chaintally.chains.Moment;
+import io.chaintally.prices.Pair;
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +53,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       VerifyCommand.class,
       SqlCommand.class,
       NftCommand.class,
+      PricesCommand.class,
       DbCommand.class
     })
 public final class Main {
@@ -73,7 +76,8 @@ public final class Main {
 
   static CommandLine configure(CommandLine commandLine, IDefaultValueProvider variables) {
     return commandLine
-        .registerConverter(Moment.class, Main::moment)
+        .registerConverter(Moment.class, text -> converted(text, Moment::parse))
+        .registerConverter(Pair.class, text -> converted(text, Pair::parse))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setDefaultValueProvider(variables);
@@ -87,9 +91,9 @@ public final class Main {
     return Strings.emptyToNull(System.getenv("CHAINTALLY_" + name));
   }
 
-  private static Moment moment(String text) {
+  static <T> T converted(String text, Function<String, T> parser) {
     try {
-      return Moment.parse(text);
+      return parser.apply(text);
     } catch (IllegalArgumentException e) {
       throw new TypeConversionException(e.getMessage());
     }

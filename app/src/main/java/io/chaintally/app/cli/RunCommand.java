@@ -11,6 +11,7 @@ import io.chaintally.app.Stage;
 import io.chaintally.app.StoredNetwork;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.prices.PriceUpdater;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ final class RunCommand extends ServeCommand {
     Pipeline.Settings settings =
         new Pipeline.Settings(Stage.ALL, data.resolve("state"), upkeep.diskReserve(), dbOptions());
     BackupSchedule.Settings backups = upkeep.backups();
+    PriceUpdater.Settings wantedPrices = prices.settings();
     Services given = outside.anyGiven() ? outside.services(true) : null;
     CompletableFuture<Void> stop = StopSignal.listen();
     try (DataFolder folder = DataFolder.open(data)) {
@@ -45,6 +47,9 @@ final class RunCommand extends ServeCommand {
         Endpoints endpoints = home.start(instance, plans, stored);
         if (backups != null) {
           instance.backUp(backups, given == null ? Platform.schemasFile(data) : null);
+        }
+        if (wantedPrices != null) {
+          instance.updatePrices(wantedPrices);
         }
         instance.run(
             exitWhenDone,

@@ -42,6 +42,7 @@ abstract class ServeCommand implements Callable<Integer> {
   @Mixin final ApiOptions api = new ApiOptions();
   @Mixin final ServiceOptions outside = new ServiceOptions();
   @Mixin final UpkeepOptions upkeep = new UpkeepOptions();
+  @Mixin final PriceOptions prices = new PriceOptions();
   @Mixin final LogOptions log = new LogOptions();
 
   @Spec

@@ -9,6 +9,7 @@ import io.chaintally.app.Stage;
 import io.chaintally.app.StoredNetwork;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.prices.PriceUpdater;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +72,7 @@ abstract class StageCommand extends ServeCommand {
         new Pipeline.Settings(
             Set.of(stage), data.resolve("state"), upkeep.diskReserve(), dbOptions());
     BackupSchedule.Settings backups = upkeep.backups();
+    PriceUpdater.Settings wantedPrices = prices.settings();
     CompletableFuture<Void> stop = StopSignal.listen();
     log.apply(null);
     try (Instance instance = new Instance(services, settings, maxLag(), stop)) {
@@ -91,6 +93,9 @@ abstract class StageCommand extends ServeCommand {
       }
       if (stage == Stage.SINK && backups != null) {
         instance.backUp(backups, null);
+      }
+      if (stage == Stage.INGEST && wantedPrices != null) {
+        instance.updatePrices(wantedPrices);
       }
       instance.run(
           exitWhenDone && stage == Stage.INGEST,

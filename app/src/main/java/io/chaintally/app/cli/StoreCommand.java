@@ -4,7 +4,6 @@ import com.clickhouse.client.api.Client;
 import com.google.common.io.Closer;
 import com.google.errorprone.annotations.FormatMethod;
 import io.chaintally.app.DataFolder;
-import io.chaintally.app.Endpoints;
 import io.chaintally.app.LogFile;
 import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.app.embedded.EmbeddedClickHouse;
@@ -70,6 +69,35 @@ abstract class StoreCommand implements Callable<Integer> {
     return startPlatform(lock());
   }
 
+  /** The same for a command that may work beside a run, and before the first. */
+  final Services servicesEvenIfRunning() throws Exception {
+    if (outside.anyGiven()) {
+      return outside.services(true);
+    }
+    DataFolder folder = DataFolder.tryOpen(data);
+    if (folder == null) {
+      return runningServices();
+    }
+    opened.register(folder::close);
+    if (DataFolder.holdsData(data)) {
+      DataFolder.requireEmbeddedIndex(data);
+    } else {
+      say("%s is a new data folder.", data);
+    }
+    return startPlatform(folder);
+  }
+
+  private Services runningServices() {
+    return Services.of(
+        data,
+        DataFolder.endpoints(data)
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        "The Chaintally that uses " + data + " is not up yet",
+                        "Try again shortly")));
+  }
+
   final Services startPlatform(DataFolder folder) throws Exception {
     folder.claim(true);
     LogFile.attach(data);
@@ -88,14 +116,7 @@ abstract class StoreCommand implements Callable<Integer> {
     DataFolder.requireIndex(data);
     DataFolder folder = whileRunning ? DataFolder.tryOpen(data) : DataFolder.open(data);
     if (folder == null) {
-      Endpoints running =
-          DataFolder.endpoints(data)
-              .orElseThrow(
-                  () ->
-                      new Failure(
-                          "The Chaintally that uses " + data + " is not up yet",
-                          "Try again shortly"));
-      return connect(Services.of(data, running).writer());
+      return connect(runningServices().writer());
     }
     opened.register(folder::close);
     DataFolder.requireEmbeddedIndex(data);

@@ -40,6 +40,7 @@ public final class KafkaRights implements Authorizer {
                   Topic.TOKEN_TOTALS,
                   Topic.TOKENS,
                   Topic.NFT_METADATA,
+                  Topic.PRICES,
                   Topic.PROGRESS,
                   Topic.STAKE_CHANGES,
                   Topic.STAKE_SNAPSHOTS)

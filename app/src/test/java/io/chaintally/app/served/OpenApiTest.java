@@ -8,6 +8,7 @@ import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.nft.NftJob;
 import io.chaintally.app.testing.AlgorandSetup;
 import io.chaintally.app.testing.Indexer;
+import io.chaintally.app.testing.KeptData;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.evm.nft.NftSettings;
 import io.chaintally.ingest.evm.nft.Wire;
@@ -102,6 +103,8 @@ class OpenApiTest {
     EVM_SAMPLES.putAll(Map.of("height", "30", "block", "30", "q", "30"));
     EVM_SAMPLES.putAll(Map.of("module", "proxy", "action", "eth_blockNumber"));
     EVM_SAMPLES.put("hash", move.transactionHash());
+    EVM_SAMPLES.putAll(Map.of("asset", "documented", "currency", "usd"));
+    KeptData.storePrice("DOCUMENTED/USD", "2026-01-01", "1.5");
     ALGORAND_SAMPLES.putAll(EVM_SAMPLES);
     ALGORAND_SAMPLES.putAll(Map.of("network", algorand.network(), "token", "native"));
     ALGORAND_SAMPLES.put("address", ALGORAND.truth().proposer(40));

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class Kraken implements AutoCloseable {
   public static final String URL = "https://api.kraken.com";
 
+  /** How far back one request reaches, with a margin: Kraken has 720 candles, with today's. */
+  public static final int RECENT_DAYS = 700;
+
   private static final MathContext MEAN = new MathContext(12, RoundingMode.HALF_EVEN);
 
   /**

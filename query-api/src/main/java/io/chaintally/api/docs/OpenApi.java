@@ -107,7 +107,9 @@ final class OpenApi {
   private static boolean canFail(Route route, String status) {
     return switch (status) {
       case "400" -> !route.parameters().isEmpty();
-      case "404" -> route.parameters().stream().anyMatch(each -> each.name().equals("network"));
+      case "404" ->
+          route.parameters().stream()
+              .anyMatch(each -> route.isInPath(each) || each.name().equals("network"));
       case "409" -> route.parameters().contains(Parameter.CURSOR);
       case "422" ->
           route.action() instanceof Route.Query || route.action() instanceof Route.Download;

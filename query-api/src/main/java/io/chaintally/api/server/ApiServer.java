@@ -8,6 +8,7 @@ import io.chaintally.api.Host;
 import io.chaintally.api.MonitoringRoutes;
 import io.chaintally.api.Network;
 import io.chaintally.api.Networks;
+import io.chaintally.api.PriceRoutes;
 import io.chaintally.api.Route;
 import io.chaintally.api.StakeRoutes;
 import io.chaintally.api.WebServer;
@@ -48,7 +49,9 @@ public final class ApiServer implements AutoCloseable {
     AnswerCache answers = new AnswerCache(access.maxAge());
     events = new LiveEvents(networks, access.limits().time());
 
-    List<Route> routes = new ArrayList<>(CoreRoutes.all(networks));
+    // First, or an asset named "blocks" would be taken for a network's route.
+    List<Route> routes = new ArrayList<>(new PriceRoutes(networks, clickHouse).all());
+    routes.addAll(CoreRoutes.all(networks));
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));
     routes.addAll(ExplorerRoutes.all());
