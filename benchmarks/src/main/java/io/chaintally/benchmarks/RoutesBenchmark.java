@@ -59,6 +59,11 @@ final class RoutesBenchmark implements Callable<Integer> {
       description = "Keeps the MAINNET chain (0.3 GB for 1,000 blocks) for later runs.")
   @Nullable Path cache;
 
+  @Option(
+      names = "--only-routes",
+      description = "Leave out the SQL, the commands and the consumer.")
+  boolean onlyRoutes;
+
   @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
   boolean keep;
 
@@ -145,8 +150,10 @@ final class RoutesBenchmark implements Callable<Integer> {
       for (String route : routes) {
         route(route);
       }
-      queries();
-      programs(pythonPath);
+      if (!onlyRoutes) {
+        queries();
+        programs(pythonPath);
+      }
     }
 
     void compareWith(EvmChain chain) throws Exception {
