@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -92,6 +93,11 @@ class RichListTest {
         assertThat(follow(indexer, path, answer.get("previous")))
             .isEqualTo(slice(all, from - limit, from));
       }
+      List<BigInteger> past = Lists.transform(lists.get(2), each -> new BigInteger(each.get(2)));
+      JsonNode spread = indexer.get("/tokens/%s/distribution?at=2".formatted(TOKEN)).get("data");
+      assertThat(spread.at("/top/2/balance").asText()).isEqualTo(sum(past.stream().limit(1000)));
+      assertThat(sum(spread.get("bands").findValuesAsText("balance").stream().map(BigInteger::new)))
+          .isEqualTo(sum(past.stream()));
     }
   }
 
@@ -159,6 +165,10 @@ class RichListTest {
                 "unreliable",
                 lists.get(BLOCKS).size())));
     return lists;
+  }
+
+  private static String sum(Stream<BigInteger> amounts) {
+    return amounts.reduce(BigInteger.ZERO, BigInteger::add).toString();
   }
 
   /** Null stands for a balance that is not known. */

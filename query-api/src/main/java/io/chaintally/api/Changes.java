@@ -37,6 +37,7 @@ public final class Changes {
         new Finder(SOURCE, Lookup.HOLDER, address)
             .entries("tag != " + Lookup.NAMED)
             .sift("address = {address:String}")
+            .oneRowForEachEntry()
             .bind("address", address);
     if (only != null) {
       Tokens.at(reading, only, height).requireBalances("history");

@@ -1,9 +1,11 @@
 package io.chaintally.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.schemas.Lookup;
@@ -12,7 +14,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,9 @@ public final class Finder {
 
   /** How much further each round looks, after one that found too little. */
   private static final int GROWTH = 4;
+
+  /** ClickHouse takes a parameter of up to 128 KiB. */
+  private static final int MAX_PARAMETER_LENGTH = 60_000;
 
   /**
    * What is selected.
@@ -58,17 +62,21 @@ public final class Finder {
   }
 
   /**
-   * The nearest blocks in the index, each with its count of rows.
+   * A block in the index.
    *
-   * @param isAll false if more entries follow, some of which may be the last block's
+   * @param rows how many it counts there
+   * @param details those of its entries
+   * @param isWhole false if more of its entries may follow
    */
-  private record Candidates(List<Map.Entry<Long, Long>> blocks, boolean isAll) {}
+  private record Candidate(long height, long rows, Set<String> details, boolean isWhole) {}
 
   private final Source source;
   private final Map<String, Object> values = new HashMap<>();
   private String entries = "key = {key:UInt64} AND rest = {rest:Int32}";
   private String condition = "true";
   private boolean countsAreExact = true;
+
+  private String count = "count";
 
   public Finder(Source source, Lookup kind, String subject) {
     this.source = source;
@@ -104,6 +112,13 @@ public final class Finder {
     return where(sql);
   }
 
+  /** For rows that sum up a block, whatever number of transfers its entry counts. */
+  @CanIgnoreReturnValue
+  public Finder oneRowForEachEntry() {
+    count = "1";
+    return this;
+  }
+
   public List<Row> find(Reading reading, Slice slice) {
     return find(reading, slice, null);
   }
@@ -126,57 +141,78 @@ public final class Finder {
     List<Row> found = new ArrayList<>();
     Slice left = after == null ? slice : slice.from(after.height());
     long skip = slice.offset();
+    List<Candidate> blocks = List.of();
     for (long least = 1;
         found.size() < slice.limit() && left.first() <= left.last();
         least = Math.min(least * GROWTH, MAX_ENTRIES)) {
       long missing = (long) slice.limit() - found.size();
-      Candidates candidates = candidates(reading, left, (skip + missing) * least);
-      List<Map.Entry<Long, Long>> blocks = candidates.blocks();
+      if (blocks.isEmpty()) {
+        blocks =
+            candidates(reading, left, (skip + missing) * least * (countsAreExact ? 1 : GROWTH));
+      }
       if (blocks.isEmpty()) {
         break;
       }
       int near = 0;
-      while (countsAreExact && near < blocks.size() - 1 && blocks.get(near).getValue() <= skip) {
-        skip -= blocks.get(near++).getValue();
+      while (countsAreExact && near < blocks.size() - 1 && blocks.get(near).rows() <= skip) {
+        skip -= blocks.get(near++).rows();
       }
       int far = near - 1;
       for (long rows = 0; far < blocks.size() - 1 && rows < (skip + missing) * least; ) {
-        Map.Entry<Long, Long> block = blocks.get(++far);
+        Candidate block = blocks.get(++far);
         // The cursor may lie at the very end of its block.
-        rows += after != null && block.getKey() == after.height() ? 0 : block.getValue();
+        rows += after != null && block.height() == after.height() ? 0 : block.rows();
       }
-      List<Long> heights = Lists.transform(blocks.subList(near, far + 1), Map.Entry::getKey);
-      List<Row> rows = read(reading, heights, slice.descending(), after, skip + missing);
+      List<Row> rows =
+          read(reading, blocks.subList(near, far + 1), slice.descending(), after, skip + missing);
       int skipped = (int) Math.min(skip, rows.size());
       found.addAll(rows.subList(skipped, rows.size()));
       skip -= skipped;
-      if (candidates.isAll() && far == blocks.size() - 1) {
+      // The last candidate is whole only if the index has no more.
+      if (far == blocks.size() - 1 && blocks.get(far).isWhole()) {
         break;
       }
-      left = left.beyond(blocks.get(far).getKey());
+      left = left.beyond(blocks.get(far).height());
+      blocks = blocks.subList(far + 1, blocks.size());
     }
     return found;
   }
 
-  private Candidates candidates(Reading reading, Slice slice, long wantedRows) {
+  private List<Candidate> candidates(Reading reading, Slice slice, long wantedRows) {
     long limit = Math.min(wantedRows + 1, MAX_ENTRIES);
     List<Row> rows =
         reading.rows(
-            "SELECT height, sequence, detail, count FROM %1$s ORDER BY key %2$s, height %2$s LIMIT %3$d"
-                .formatted(entriesInSlice(), direction(slice), limit),
+            "SELECT height, sequence, detail, %4$s AS rows FROM %1$s ORDER BY key %2$s, height %2$s LIMIT %3$d"
+                .formatted(entriesInSlice(), direction(slice), limit, count),
             valuesFor(slice));
-    Set<List<Object>> seen = new HashSet<>();
-    Map<Long, Long> blocks = new LinkedHashMap<>();
-    for (Row row : rows) {
-      if (seen.add(List.of(row.number("sequence"), row.text("detail")))) {
-        blocks.merge(row.number("height"), Math.max(1, row.number("count")), Long::sum);
-      }
-    }
-    return new Candidates(List.copyOf(blocks.entrySet()), rows.size() < limit);
+    List<Candidate> blocks = new ArrayList<>();
+    Multimaps.index(rows, row -> row.number("height"))
+        .asMap()
+        .forEach(
+            (height, entries) -> {
+              Set<List<Object>> seen = new HashSet<>();
+              Set<String> details = new HashSet<>();
+              long counted = 0;
+              for (Row entry : entries) {
+                details.add(entry.text("detail"));
+                if (seen.add(List.of(entry.number("sequence"), entry.text("detail")))) {
+                  counted += Math.max(1, entry.number("rows"));
+                }
+              }
+              boolean isWhole =
+                  rows.size() < limit || height != rows.get(rows.size() - 1).number("height");
+              blocks.add(new Candidate(height, counted, details, isWhole));
+            });
+    return blocks;
   }
 
   private List<Row> read(
-      Reading reading, List<Long> heights, boolean descending, @Nullable Place after, long limit) {
+      Reading reading,
+      List<Candidate> blocks,
+      boolean descending,
+      @Nullable Place after,
+      long limit) {
+    List<Long> heights = Lists.transform(blocks, Candidate::height);
     Slice slice = new Slice(Collections.min(heights), Collections.max(heights), descending, 0, 0);
     Map<String, Object> bound = valuesFor(slice);
     bound.put("heights", heights.toString().replace(" ", ""));
@@ -190,15 +226,13 @@ public final class Finder {
       bound.put("afterLabel", HexFormat.of().formatHex(after.label().getBytes(UTF_8)));
     }
     String indexed =
-        source.byToken()
-            ? "(token, height) IN (SELECT detail, height FROM %s)".formatted(entriesInSlice())
-            : "height IN {heights:Array(UInt64)}";
+        source.byToken() ? ofTokens(blocks, bound) : "height IN {heights:Array(UInt64)}";
     return reading.rows(
         """
         SELECT %1$s, %2$s FROM %3$s(position = {position:UInt64})
         WHERE height BETWEEN {first:UInt64} AND {last:UInt64} AND %4$s AND %5$s AND %6$s
         ORDER BY height %7$s, ordinal %7$s, label %7$s LIMIT %8$d
-        SETTINGS use_skip_indexes_if_final_exact_mode = 0
+        SETTINGS use_skip_indexes_if_final_exact_mode = 0, optimize_read_in_order = 0
         """
             .formatted(
                 source.columns(),
@@ -210,6 +244,20 @@ public final class Finder {
                 direction(slice),
                 limit),
         bound);
+  }
+
+  /** The condition for the blocks' tokens. The index is read again only if they cannot be named. */
+  private String ofTokens(List<Candidate> blocks, Map<String, Object> bound) {
+    String pairs =
+        blocks.stream()
+            .flatMap(block -> block.details().stream().map(token -> block.height() + "," + token))
+            .collect(joining(" "));
+    if (pairs.length() > MAX_PARAMETER_LENGTH || !blocks.get(blocks.size() - 1).isWhole()) {
+      return "(token, height) IN (SELECT detail, height FROM %s)".formatted(entriesInSlice());
+    }
+    bound.put("keys", pairs);
+    return "(token, height) IN (SELECT substring(arrayJoin(%s) AS pair, position(pair, ',') + 1), toUInt64(substringIndex(pair, ',', 1)))"
+        .formatted(Database.KEYS);
   }
 
   private String entriesInSlice() {

@@ -3,6 +3,7 @@ package io.chaintally.api;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
 import io.chaintally.chains.Moment;
 import java.time.Instant;
 import java.util.HashMap;
@@ -61,24 +62,23 @@ public record Reading(Network network, Database database, Commit commit) {
   }
 
   private long heightAt(Instant time) {
-    Instant last = Instant.parse(Blocks.at(this, indexedHeight()).time());
-    if (time.isAfter(last)) {
-      throw Problem.unanswerable(
-          "%s lies past the last indexed block, of %s. Ask for an earlier time, or leave it out."
-              .formatted(time, last));
-    }
     Row row =
         row(
             """
-            SELECT height FROM _blocks
+            SELECT height, time FROM _blocks
             WHERE time <= toDateTime64({seconds:Int64}, 0, 'UTC') AND sequence <= {position:UInt64}
                 AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
             ORDER BY height DESC LIMIT 1
             """,
-            Map.of("seconds", Math.max(-1, time.getEpochSecond())));
+            Map.of("seconds", Longs.constrainToRange(time.getEpochSecond(), -1, 1L << 32)));
     if (row == null) {
       throw Problem.unanswerable(
           "%s lies before the first indexed block. Ask for a later time.".formatted(time));
+    }
+    if (row.number("height") == indexedHeight() && time.isAfter(row.time("time"))) {
+      throw Problem.unanswerable(
+          "%s lies past the last indexed block, of %s. Ask for an earlier time, or leave it out."
+              .formatted(time, row.time("time")));
     }
     return row.number("height");
   }

@@ -42,14 +42,21 @@ public final class RichList {
   private static final String STANDING = "SELECT inverse, address, since, until " + VERSIONS;
 
   /** A version has one opening row and at most one closing row, so they can be added up. */
-  private static final String STANDING_COUNT =
-      "SELECT sum(toInt8(opened) - (until <= {position:UInt64})) AS count " + VERSIONS;
+  private static final String WEIGHT = "toInt8(opened) - (until <= {position:UInt64})";
 
-  /** Orphaned changes count too: what they replaced was restored as a new version. */
+  private static final String STANDING_COUNT = "SELECT sum(" + WEIGHT + ") AS count " + VERSIONS;
+
+  private static final String AMOUNTS =
+      "SELECT bitNot(inverse) AS amount, sum(weight) AS owners FROM (%s) GROUP BY inverse HAVING owners != 0";
+
+  /**
+   * Orphaned changes count too: what they replaced was restored as a new version. Without FINAL, a
+   * batch that was sent twice can show twice.
+   */
   private static final String REPLACED =
       """
       SELECT bitNot(ifNull(if(delta_sign < 0, balance + delta_size, toUInt256(balance - delta_size)), last_known)) AS inverse, address
-      FROM _changes FINAL
+      FROM _changes %s
       PREWHERE token = {token:String} AND height >= {height:UInt64}
           AND replaces BETWEEN 1 AND {frame:UInt64} AND sequence > {frame:UInt64} AND sequence <= {position:UInt64}
           AND %s
@@ -108,20 +115,28 @@ public final class RichList {
   }
 
   /**
-   * Runs a query of sums over all the balances.
+   * Runs a query over all the balances.
    *
-   * @param sql with %s for rows of an amount and a weight. Those of replaced balances cancel out
+   * @param sql with %s for rows of an amount and its number of holders. Its own rows' holders must
+   *     add up to all of them
    */
-  public List<Row> sums(String sql) {
-    Map<String, Object> values = new HashMap<>(moment);
-    String all = RankKey.TOP.downTo(RankKey.BOTTOM, values);
-    String rows =
-        "SELECT bitNot(inverse) AS amount, toInt8(opened) - (until <= {position:UInt64}) AS weight "
-            + VERSIONS.formatted(all);
-    if (past) {
-      rows += " UNION ALL SELECT bitNot(inverse), 1 FROM (%s)".formatted(REPLACED.formatted(all));
+  public List<Row> summarise(String sql) {
+    // FINAL doubles the work, and the count shows when it is needed.
+    for (String repeats : List.of("", "FINAL")) {
+      Map<String, Object> values = new HashMap<>(moment);
+      String all = RankKey.TOP.downTo(RankKey.BOTTOM, values);
+      String weighted =
+          "SELECT inverse, %s AS weight %s".formatted(WEIGHT, VERSIONS.formatted(all));
+      if (past) {
+        weighted +=
+            " UNION ALL SELECT inverse, 1 FROM (%s)".formatted(REPLACED.formatted(repeats, all));
+      }
+      List<Row> rows = reading.rows(sql.formatted(AMOUNTS.formatted(weighted)), values);
+      if (rows.stream().mapToLong(row -> row.number("holders")).sum() == token.knownHolders()) {
+        return rows;
+      }
     }
-    return reading.rows(sql.formatted(rows), values);
+    throw Problem.unavailable("The list changed while it was read. Try again.");
   }
 
   /** The holders just above or just below one, in rank order. */
@@ -178,19 +193,19 @@ public final class RichList {
   }
 
   private List<Row> sliceByCounting(Marks marks, long skipped, int count) {
-    Tally.Stretch start = new Tally.Stretch(0, 0, 0);
-    if (skipped > SHALLOW) {
-      start =
-          new Tally(marks.rowsBefore(), 0, (from, to) -> count(marks, from, to, past))
-              .around(skipped);
-    }
+    Tally all = new Tally(marks.rowsBefore(), 0, (from, to) -> count(marks, from, to, past));
+    Tally.Stretch start = skipped > SHALLOW ? all.around(skipped) : new Tally.Stretch(0, 0, 0);
     long offset = skipped - start.before();
     // The page ends no later than it would among the standing balances alone.
     Tally standing =
-        new Tally(marks.rowsBefore(), start.from(), (from, to) -> count(marks, from, to, false));
-    int end = standing.around(offset + count - 1).to();
+        past
+            ? new Tally(
+                marks.rowsBefore(), start.from(), (from, to) -> count(marks, from, to, false))
+            : all;
+    long first = past ? 0 : start.before();
+    int end = standing.around(first + offset + count - 1).to();
     Map<String, Object> values = new HashMap<>(moment);
-    String rows = versions(marks, start.from(), standing.around(0).from(), end, values);
+    String rows = versions(marks, start.from(), standing.around(first).from(), end, values);
     return net(rows, values, marks, offset, count);
   }
 
@@ -204,7 +219,7 @@ public final class RichList {
     String standing = STANDING.formatted(marks.between(firstStanding, to, values));
     return past
         ? "%s UNION ALL SELECT inverse, address, 0, 18446744073709551615 FROM (%s)"
-            .formatted(standing, REPLACED.formatted(marks.between(from, to, values)))
+            .formatted(standing, REPLACED.formatted("", marks.between(from, to, values)))
         : standing;
   }
 
@@ -228,7 +243,7 @@ public final class RichList {
     if (withReplaced) {
       sql =
           "SELECT (%s) + (SELECT count() FROM (%s)) AS count"
-              .formatted(sql, REPLACED.formatted(keys));
+              .formatted(sql, REPLACED.formatted("FINAL", keys));
     }
     return requireNonNull(reading.row(sql, values)).number("count");
   }

@@ -2,6 +2,7 @@ package io.chaintally.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Doubles;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -62,13 +63,27 @@ final class Tally {
       if (to - from <= 1 || (items <= FEW_ITEMS && rows(from, to) <= FEW_ROWS)) {
         return new Stretch(from, to, before);
       }
-      long ahead = high == null ? Math.max(step, index - before) : rows(from, to) / 2;
+      long ahead =
+          high == null
+              ? Math.max(step, index - before)
+              : within(rows(from, to), items, index - before);
       int next = from + 1;
       while (next + 1 < to && rows(from, next + 1) <= ahead) {
         next++;
       }
       itemsBefore.put(next, before + counter.between(from, next));
     }
+  }
+
+  /**
+   * How many of a stretch's rows to count next: up to just beside the item, were the items spread
+   * evenly. Since they may not be, an eighth of the rows at least is ruled out.
+   */
+  private static long within(long rows, long items, long offset) {
+    long margin = Math.min(FEW_ITEMS, items) / 3;
+    double share =
+        (double) (offset < items / 2 ? offset + margin : offset - margin) / Math.max(1, items);
+    return (long) (rows * Doubles.constrainToRange(share, 0.125, 0.875));
   }
 
   private long rows(int from, int to) {

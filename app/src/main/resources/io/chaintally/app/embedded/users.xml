@@ -13,6 +13,8 @@
     </engine>
     <api>
       <readonly>2</readonly>
+      <!-- At the default of 1 GiB, a server of this size gives every query one thread. -->
+      <max_threads_min_free_memory_per_thread>134217728</max_threads_min_free_memory_per_thread>
       <max_memory_usage_for_user>671088640</max_memory_usage_for_user>
       <max_bytes_before_external_group_by>134217728</max_bytes_before_external_group_by>
       <max_bytes_before_external_sort>134217728</max_bytes_before_external_sort>

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import io.chaintally.api.Blocks;
 import io.chaintally.api.Database;
 import io.chaintally.api.Reading;
 import io.chaintally.api.Row;
@@ -22,6 +21,9 @@ final class Surroundings {
 
   /** As many hashes as fit into one of ClickHouse's parameters. */
   private static final int AT_ONCE = 1000;
+
+  private static final String BLOCKS =
+      "SELECT height, hash FROM _blocks_at(position = {position:UInt64}) WHERE height IN {heights:Array(UInt64)}";
 
   private static final String TRANSACTIONS =
       """
@@ -47,14 +49,16 @@ final class Surroundings {
   }
 
   private final Reading reading;
-  private final Map<Long, Blocks.BlockInfo> blocks = new HashMap<>();
+  private final Map<Long, String> blockHashes = new HashMap<>();
   private final Map<Place, Row> transactions = new HashMap<>();
 
   Surroundings(Reading reading, List<Place> places, Needs needs) {
     this.reading = reading;
     for (List<Place> some : Iterables.partition(new LinkedHashSet<>(places), AT_ONCE)) {
       Set<Long> heights = Set.copyOf(Lists.transform(some, Place::height));
-      blocks.putAll(Blocks.find(reading, heights));
+      for (Row row : reading.rows(BLOCKS, Map.of("heights", heights.toString()))) {
+        blockHashes.put(row.number("height"), row.text("hash"));
+      }
       if (reading.network().scope().isFull()) {
         String keys = String.join(" ", Lists.transform(some, Place::transaction));
         String sql = TRANSACTIONS.formatted(needs.columns, Database.KEYS);
@@ -66,7 +70,7 @@ final class Surroundings {
   }
 
   String blockHash(Place place) {
-    return requireNonNull(blocks.get(place.height())).hash();
+    return requireNonNull(blockHashes.get(place.height()));
   }
 
   /** A column of the transaction in decimal. Null if it is not known, as in the token scopes. */

@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Holders;
 import io.chaintally.api.Parameters;
-import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
 import io.chaintally.api.RichList;
 import io.chaintally.api.Row;
@@ -29,9 +28,11 @@ public record Distribution(
   /** A sum in two halves cannot wrap around. */
   private static final String BANDS =
       """
-      SELECT length(toString(amount)) AS digits, sum(weight) AS holders,
-          sum(toInt256(bitShiftRight(amount, 128)) * weight) AS high, sum(toInt256(toUInt128(amount)) * weight) AS low
-      FROM (%s) GROUP BY digits HAVING holders > 0 ORDER BY digits DESC
+      SELECT length(toString(amount)) AS digits, sum(owners) AS holders,
+          sum(toInt256(bitShiftRight(amount, 128)) * owners) AS high, sum(toInt256(toUInt128(amount)) * owners) AS low,
+          arrayMap(each -> toString(bitNot(each)),
+              groupArraySortedArray(%1$d)(arrayWithConstant(least(owners, %1$d), bitNot(amount)))) AS largest
+      FROM (%%s) GROUP BY digits ORDER BY digits DESC
       """;
 
   /** The largest holders together. */
@@ -44,9 +45,14 @@ public record Distribution(
   static Envelope get(Reading reading, Parameters request) {
     long height = reading.heightOf(request.at());
     TokenInfo token = Tokens.at(reading, requireNonNull(request.token()), height);
-    RichList list = new RichList(reading, token, height);
+    int most = Collections.max(TOPS);
+    List<Row> bands = new RichList(reading, token, height).summarise(BANDS.formatted(most));
     List<BigInteger> largest =
-        Lists.transform(list.fromEnd(false, 0, Collections.max(TOPS)), RichList.Entry::balance);
+        bands.stream()
+            .flatMap(band -> band.texts("largest").stream())
+            .limit(most)
+            .map(BigInteger::new)
+            .toList();
     List<Top> top =
         TOPS.stream()
             .map(count -> Math.min(count, largest.size()))
@@ -54,10 +60,6 @@ public record Distribution(
             .filter(count -> count > 0)
             .map(count -> top(largest.subList(0, count), token))
             .toList();
-    List<Row> bands = list.sums(BANDS);
-    if (bands.stream().mapToLong(band -> band.number("holders")).sum() != token.knownHolders()) {
-      throw Problem.unavailable("The list changed while it was read. Try again.");
-    }
     return reading
         .answer(
             new Distribution(

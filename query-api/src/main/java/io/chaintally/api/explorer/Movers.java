@@ -36,7 +36,7 @@ public record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
           arrayMap(each -> toString(-each.1 * direction), ranked) AS changes,
           arrayMap(each -> ifNull(toString(each.3), ''), ranked) AS balances
       FROM (SELECT address, sum(toInt256(assumeNotNull(delta_size)) * delta_sign) AS change,
-                argMax(tuple(balance), sequence).1 AS after,
+                if(argMax(isNull(balance), sequence), NULL, argMax(assumeNotNull(balance), sequence)) AS after,
                 if(max(ifNull(delta_size >= bitShiftLeft(toUInt256(1), 224), true)), 0, if(change < 0, -1, 1)) AS direction
             FROM _changes FINAL
             PREWHERE token = {token:String} AND height > {first:UInt64} AND height <= {last:UInt64}
