@@ -7,6 +7,7 @@ import com.clickhouse.client.api.Client;
 import io.chaintally.app.embedded.EmbeddedClickHouse.User;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.testing.AlgorandSetup;
+import io.chaintally.app.testing.EventStream;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.Stack;
@@ -68,7 +69,13 @@ class EpochTest {
           .isInstanceOf(Failure.class)
           .hasMessageContaining(
               "`chaintally db rewind --to %d --network %s`", common, setup.network());
-      epoch(setup).cutTo(store(setup).cut(common));
+      try (EventStream events =
+          new EventStream(indexer.apiUrl() + "/api/v1/" + setup.network() + "/events")) {
+        events.next();
+        epoch(setup).cutTo(store(setup).cut(common));
+        assertThat(events.until(event -> event.name().equals("reset")).toString())
+            .contains("rewound");
+      }
 
       assertThat(indexer.get("/status").at("/data/epoch").asLong()).isGreaterThan(1);
       assertThat(indexer.get("/tokens/native/holders?limit=1").at("/data/0/balance").asText())

@@ -1,9 +1,11 @@
 package io.chaintally.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.Resources;
 import io.chaintally.api.Host;
 import io.chaintally.api.Metrics;
 import io.chaintally.api.Network;
@@ -24,6 +26,7 @@ import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.simnode.evm.ChainConfig;
 import io.chaintally.simnode.evm.EvmChain;
 import io.chaintally.simnode.evm.EvmNode;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +89,10 @@ class HealthTest {
           indexer.awaitUntil(() -> api.status(name).at("/providers/0/failures").asInt() > 0);
           assertThat(api.status(name).toString() + Scrape.of(api.url()).text())
               .contains("paused")
+              .doesNotContain("secret-key");
+          assertThat(
+                  Resources.toString(URI.create(api.url() + "/" + name + "/blocks").toURL(), UTF_8))
+              .contains("not up to date: pages show block 20", "Block 21 is waiting")
               .doesNotContain("secret-key");
           node.faults().serve();
           awaitReady(indexer, api.url());

@@ -108,11 +108,16 @@ public final class Problem extends RuntimeException {
   }
 
   public void writeTo(Context context) {
+    writeHeadersTo(context);
+    context.contentType(MEDIA_TYPE).result(bytes());
+  }
+
+  public void writeHeadersTo(Context context) {
     if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
       context.header(Header.RETRY_AFTER, "1");
     }
     context.header(Header.CACHE_CONTROL, "no-store").removeHeader(Header.CONTENT_DISPOSITION);
-    context.status(status).contentType(MEDIA_TYPE).result(bytes());
+    context.status(status);
   }
 
   byte[] bytes() {

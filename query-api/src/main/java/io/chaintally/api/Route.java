@@ -2,6 +2,7 @@ package io.chaintally.api;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.javalin.http.Context;
+import io.javalin.http.ExceptionHandler;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
@@ -61,6 +62,10 @@ public record Route(
 
   /** It checks its own parameters and writes its own answer. Its queries' time is limited. */
   public record Raw(Handler handler) implements Action {}
+
+  /** A raw route for people, which shows its refusals itself, those of the limits too. */
+  public record Shown(Handler handler, ExceptionHandler<RuntimeException> refusal)
+      implements Action {}
 
   /** It keeps the connection open. The server limits how many are. */
   public record Events(Handler handler) implements Action {}
@@ -157,6 +162,10 @@ public record Route(
 
     public Route raw(Handler handler) {
       return build(new Raw(handler));
+    }
+
+    public Route shown(Handler handler, ExceptionHandler<RuntimeException> refusal) {
+      return build(new Shown(handler, refusal));
     }
 
     public Route events(Handler handler) {

@@ -40,6 +40,8 @@ public final class NftSink extends LoopService {
 
   private static final Duration IDLE_WAIT = Duration.ofSeconds(10);
 
+  private static final Duration PURGE_INTERVAL = Duration.ofDays(1);
+
   private final Topics topics;
   private final Database database;
   private final DiskReserve disk;
@@ -73,7 +75,12 @@ public final class NftSink extends LoopService {
                 (int) IDLE_WAIT.toMillis()));
     try {
       consumer.assign(topics.partitions(Topic.NFT_METADATA));
+      Instant purgeDue = Instant.EPOCH;
       while (isRunning()) {
+        if (Instant.now().isAfter(purgeDue)) {
+          purgeImages();
+          purgeDue = Instant.now().plus(PURGE_INTERVAL);
+        }
         ConsumerRecords<byte[], byte[]> records = consumer.poll(IDLE_WAIT);
         if (!records.isEmpty()) {
           awaitDiskSpace();
@@ -90,6 +97,13 @@ public final class NftSink extends LoopService {
   @Override
   protected String serviceName() {
     return "Storing NFT metadata";
+  }
+
+  /** In the writing thread, since a new image is stored before the row that names it. */
+  private void purgeImages() {
+    database.deleteAny(
+        "_nft_images",
+        "cityHash64(hash) NOT IN (SELECT cityHash64(assumeNotNull(image_hash)) FROM _nft_metadata FINAL)");
   }
 
   private void awaitDiskSpace() throws InterruptedException {

@@ -124,7 +124,7 @@ final class Anvil implements AutoCloseable {
   }
 
   @CanIgnoreReturnValue
-  private JsonNode ask(String method, Object... params) {
+  JsonNode ask(String method, Object... params) {
     byte[] call = Json.bytes(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params));
     RequestBody body = RequestBody.create(call, MediaType.get("application/json"));
     try (Response response =

@@ -124,6 +124,43 @@ class AnvilTest {
   }
 
   @Test
+  void theProxyGivesTheNodesAnswers() {
+    JsonNode sent = withGenesis.get("/transactions?limit=1").at("/data/0");
+    String hash = sent.get("hash").asText();
+    String tag = "0x%x".formatted(sent.get("height").asLong());
+    String from = sent.get("from").asText();
+    String contract = scenario.assets().get(0).contract();
+
+    assertProxied("eth_getTransactionByHash", "txhash=" + hash, hash);
+    assertProxied("eth_getTransactionByBlockNumberAndIndex", "index=0x0&tag=" + tag, tag, "0x0");
+    assertProxied("eth_getBlockTransactionCountByNumber", "tag=" + tag, tag);
+    assertProxied("eth_getTransactionCount", "address=" + from, from, "latest");
+    assertProxied(
+        "eth_getStorageAt", "position=0x2&address=" + contract, contract, "0x2", "latest");
+    assertProxied("eth_estimateGas", "to=" + from, Map.of("to", from));
+    assertProxied("eth_gasPrice", "");
+  }
+
+  private static void assertProxied(String method, String query, Object... parameters) {
+    String url = "%s/api?module=proxy&action=%s&%s".formatted(withGenesis.apiUrl(), method, query);
+    assertThat(Indexer.askAt(url).body().get("result"))
+        .as(method)
+        .isEqualTo(node.ask(method, parameters));
+  }
+
+  @Test
+  void anAccountThatDelegatesIsNoContract() {
+    String account = "0x" + "7702".repeat(10);
+    String contract = scenario.assets().get(0).contract();
+    node.ask("anvil_setCode", account, "0xef0100" + contract.substring(2));
+
+    JsonNode described = withGenesis.get("/addresses/" + account).get("data");
+
+    assertThat(described.get("delegate").asText()).isEqualTo(contract);
+    assertThat(described.get("isContract").asText()).isEqualTo("false");
+  }
+
+  @Test
   void onlyGenesisMakesTheCoinComplete() {
     assertThat(withGenesis.get("/tokens/native").at("/data/coverage").asText())
         .isEqualTo("complete");

@@ -61,6 +61,7 @@ import okhttp3.Response;
 import org.junit.jupiter.api.Test;
 import org.web3j.abi.FunctionEncoder;
 import org.web3j.abi.datatypes.Utf8String;
+import org.web3j.crypto.Hash;
 
 /**
  * One network through its life: a first run, a reveal, a reorganisation, a restart, a rewind and a
@@ -71,6 +72,8 @@ class NftMetadataTest {
   private static final byte[] PNG = HexFormat.of().parseHex("89504e470d0a1a0a00ff80c3");
   private static final String NAMES =
       "SELECT concat(contract, ':', toString(item_id)), name FROM nft_metadata";
+
+  private static final String IMAGE_TYPES = "SELECT DISTINCT type FROM _nft_images";
 
   private final EvmChain chain =
       new EvmChain(
@@ -166,6 +169,14 @@ class NftMetadataTest {
         chain.mineEvent(
             contract(remote), "BatchMetadataUpdate(uint256,uint256)", BigInteger.ZERO, id);
         awaitRow(indexer, remote, "name = 'All'");
+        String uri = "{\"name\": \"Moved\"}";
+        otherUris.put(remote, uri);
+        chain.mineLog(
+            contract(remote),
+            "0x" + FunctionEncoder.encodeConstructor(List.of(new Utf8String(uri))),
+            Hash.sha3String("URI(string,uint256)"),
+            "0x%064x".formatted(id));
+        awaitRow(indexer, remote, "name = 'Moved'");
         assertThat(Scrape.of(indexer.apiUrl()).text())
             .containsPattern("chaintally_nft_attempts_total.*retryable.* [1-9]");
       }
@@ -175,8 +186,10 @@ class NftMetadataTest {
       assertThat(Lists.transform(tables.sql(NAMES), row -> row.get(0)))
           .isNotEmpty()
           .isSubsetOf(itemsUpTo(20));
+      assertThat(tables.sql(IMAGE_TYPES)).contains(List.of("image/png"));
       try (Indexer indexer = start(setup, front, gateway, false)) {
         awaitNames(indexer, remote);
+        indexer.awaitUntil(() -> tables.sql(IMAGE_TYPES).equals(List.of(List.of("image/svg+xml"))));
       }
 
       cutTo(setup.network(), store -> Cut.NOTHING);

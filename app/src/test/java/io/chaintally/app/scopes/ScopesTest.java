@@ -10,6 +10,7 @@ import com.google.common.collect.Lists;
 import io.chaintally.app.NewEpoch;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.testing.Chaintally;
+import io.chaintally.app.testing.EventStream;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.Stack;
@@ -24,7 +25,11 @@ import io.chaintally.simnode.evm.TokenKind;
 import io.chaintally.sink.Cut;
 import io.chaintally.sink.Lease;
 import io.chaintally.sink.Store;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
@@ -134,6 +139,7 @@ class ScopesTest {
             .isNotEmpty()
             .isEqualTo(full.get(holders + moment).get("data"));
       }
+      assertEventsGiveTheBalances(indexer, rare.address());
       assertThat(indexer.get("/blocks/" + BLOCKS).at("/data/transactions").isNull()).isTrue();
       assertThat(indexer.get("/addresses/" + other + "/balances").at("/data/0/reason").asText())
           .contains("--scope tokens");
@@ -283,6 +289,25 @@ class ScopesTest {
         .containsExactlyInAnyOrderElementsOf(
             Iterables.filter(
                 Expected.balanceRows(chain.head()), row -> !row.get(0).equals(Token.NATIVE)));
+  }
+
+  private static void assertEventsGiveTheBalances(Indexer indexer, String token)
+      throws IOException {
+    Map<String, BigInteger> held = new HashMap<>();
+    String url =
+        "%s/api/v1/%s/events?after=0-0&token=%s"
+            .formatted(indexer.apiUrl(), indexer.network(), token);
+    try (EventStream events = new EventStream(url)) {
+      for (EventStream.Event event : events.untilBlock(CHAIN.head().hash())) {
+        if (event.name().equals("change")) {
+          held.put(
+              event.data().get("address").asText(),
+              new BigInteger(event.data().get("balance").asText()));
+        }
+      }
+    }
+    held.values().removeIf(balance -> balance.signum() == 0);
+    assertThat(held).isNotEmpty().isEqualTo(CHAIN.head().balances().get(token));
   }
 
   private static void assertSameAsFull(Indexer indexer, String tokens) {

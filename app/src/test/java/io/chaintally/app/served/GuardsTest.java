@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -76,6 +77,11 @@ class GuardsTest {
 
       assertThat(refusal.headers().firstValue("Retry-After")).hasValue("1");
       assertThat(refusal.headers().firstValue("Content-Type")).hasValue("application/problem+json");
+      HttpResponse<String> page =
+          await()
+              .until(() -> api.get("/", "Accept", "text/html"), reply -> reply.statusCode() == 429);
+      assertThat(page.body()).contains("<html", "Slow down");
+      assertThat(page.headers().firstValue("Retry-After")).hasValue("1");
       for (int i = 0; i < 5; i++) {
         assertThat(api.get("/health/live").statusCode()).isEqualTo(200);
         assertThat(api.get("/metrics").statusCode()).isEqualTo(200);
@@ -228,7 +234,8 @@ class GuardsTest {
 
   /** For what a proper client refuses to send. */
   private static String raw(Served api, String line) throws IOException {
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), api.port())) {
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(api.url()).getPort())) {
       String request = line + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
       socket.getOutputStream().write(request.getBytes(UTF_8));
       return new String(socket.getInputStream().readAllBytes(), UTF_8);

@@ -10,7 +10,9 @@ import com.google.common.collect.Table;
 import io.chaintally.api.server.Access;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.api.server.Limits;
-import io.chaintally.app.served.EventStream.Event;
+import io.chaintally.app.embedded.EmbeddedClickHouse.User;
+import io.chaintally.app.testing.EventStream;
+import io.chaintally.app.testing.EventStream.Event;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.simnode.evm.ChainConfig;
@@ -227,6 +229,31 @@ class LiveEventsTest {
 
       CHAIN.mine(1);
       assertThat(stream.untilBlock(CHAIN.head().hash())).hasSize(1);
+    }
+  }
+
+  @Test
+  void aBlockWithTooManyChangesGetsAReset() throws IOException {
+    String token = "0x" + "77".repeat(20);
+    String before;
+    try (EventStream stream = new EventStream(events + "?token=" + token)) {
+      before = stream.next().id();
+    }
+    CHAIN.mine(1);
+    awaitHead();
+    indexer.sql(
+        """
+   INSERT INTO _changes (height, sequence, token, address)
+   SELECT height, sequence, '%s', toString(number) FROM _blocks, numbers(50001) AS holders WHERE hash = '%s'
+   """
+            .formatted(token, CHAIN.head().hash()),
+        User.SINK);
+
+    try (EventStream stream =
+        new EventStream(events + "?token=" + token, "Last-Event-ID: " + before)) {
+      Event reset = stream.next();
+      assertThat(reset.name()).isEqualTo("reset");
+      assertThat(reset.data().get("reason").asText()).contains("more than 50000");
     }
   }
 

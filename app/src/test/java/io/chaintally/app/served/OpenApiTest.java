@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.nft.NftJob;
 import io.chaintally.app.testing.AlgorandSetup;
+import io.chaintally.app.testing.EventStream;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.KeptData;
 import io.chaintally.ingest.algorand.AlgorandSettings;
@@ -144,7 +145,7 @@ class OpenApiTest {
               verb -> described.add(verb.toUpperCase(Locale.ROOT) + " " + path.getKey()));
     }
     try (Served api = Served.of(evm.network(), ApiSettings.DEFAULT)) {
-      assertThat(api.server().registered())
+      assertThat(api.api().server().registered())
           .filteredOn(route -> !route.startsWith("HEAD ") && !route.matches(PAGE))
           .containsExactlyInAnyOrderElementsOf(described);
     }

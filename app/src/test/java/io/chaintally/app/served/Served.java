@@ -1,11 +1,9 @@
 package io.chaintally.app.served;
 
-import io.chaintally.api.Host;
 import io.chaintally.api.Network;
-import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.ClickHouseLogin;
-import io.chaintally.app.embedded.Ports;
+import io.chaintally.app.testing.OtherApi;
 import io.chaintally.app.testing.Scrape;
 import io.chaintally.app.testing.Stack;
 import io.chaintally.chains.Scope;
@@ -16,12 +14,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.Awaitility;
 
 /** An API with settings of a test's choice, over an EVM network's tables. */
-record Served(ApiServer server, int port) implements AutoCloseable {
+record Served(OtherApi api) implements AutoCloseable {
   static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -30,10 +27,11 @@ record Served(ApiServer server, int port) implements AutoCloseable {
   }
 
   static Served of(ClickHouseLogin login, String network, ApiSettings settings) {
-    List<Network> served = List.of(new Network(network, new EvmFormat(), false, Scope.FULL, null));
-    ApiServer server =
-        new ApiServer(login.connect(), () -> served, Duration.ofMinutes(2), Host.idle(), settings);
-    return new Served(server, server.start(Ports.LOOPBACK, 0));
+    return new Served(
+        new OtherApi(
+            login.connect(),
+            settings,
+            new Network(network, new EvmFormat(), false, Scope.FULL, null)));
   }
 
   static HttpRequest.Builder request(String url, String... headers) {
@@ -46,7 +44,7 @@ record Served(ApiServer server, int port) implements AutoCloseable {
   }
 
   String url() {
-    return "http://" + Ports.LOOPBACK + ":" + port;
+    return api.url();
   }
 
   HttpResponse<String> get(String path, String... headers) {
@@ -70,6 +68,6 @@ record Served(ApiServer server, int port) implements AutoCloseable {
 
   @Override
   public void close() {
-    server.close();
+    api.close();
   }
 }

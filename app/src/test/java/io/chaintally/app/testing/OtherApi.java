@@ -22,13 +22,17 @@ public final class OtherApi implements AutoCloseable {
   }
 
   public OtherApi(Client clickHouse, Access access, Network... networks) {
+    this(clickHouse, ApiSettings.DEFAULT.with(access), networks);
+  }
+
+  public OtherApi(Client clickHouse, ApiSettings settings, Network... networks) {
     server =
         new ApiServer(
             clickHouse,
             () -> List.of(networks),
             Retention.DEFAULT.versionGrace(),
             Host.idle(),
-            ApiSettings.DEFAULT.with(access));
+            settings);
     url = "http://" + Ports.LOOPBACK + ":" + server.start(Ports.LOOPBACK, 0);
   }
 
@@ -36,6 +40,10 @@ public final class OtherApi implements AutoCloseable {
     try (Client clickHouse = Stack.platform().services().reader().connect()) {
       return new Catalog(clickHouse).ready(indexer.network()).served(indexer.network(), node);
     }
+  }
+
+  public ApiServer server() {
+    return server;
   }
 
   public String url() {

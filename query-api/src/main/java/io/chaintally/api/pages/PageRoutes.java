@@ -11,13 +11,13 @@ import io.chaintally.api.Networks;
 import io.chaintally.api.Problem;
 import io.chaintally.api.Route;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.Header;
 import io.javalin.http.HttpStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The web pages. Their paths are those of the API, without its prefix. */
@@ -39,7 +39,7 @@ public final class PageRoutes {
   /** A network's name starts their paths, so they must come after all other routes. */
   public List<Route> all() {
     List<Route> routes = new ArrayList<>(layout.assets().routes());
-    routes.add(Route.page(Feature.PAGES, "/", context -> guarded(context, this::toFirstNetwork)));
+    routes.add(route("/", this::toFirstNetwork));
     Map<String, Function<Visit, View>> pages = new LinkedHashMap<>();
     pages.put("", HomePage::page);
     pages.put("/live", HomePage::live);
@@ -75,12 +75,7 @@ public final class PageRoutes {
     pages.put("/stake/proposers", StakePages::proposers);
     pages.put("/stake/accounts/{address}", StakeAccountPage::page);
     pages.forEach(
-        (path, page) ->
-            routes.add(
-                Route.page(
-                    Feature.PAGES,
-                    "/{network}" + path,
-                    context -> guarded(context, request -> serve(request, page)))));
+        (path, page) -> routes.add(route("/{network}" + path, context -> serve(context, page))));
     return routes;
   }
 
@@ -108,16 +103,16 @@ public final class PageRoutes {
     }
   }
 
-  private void guarded(Context context, Consumer<Context> handler) {
-    try {
-      handler.accept(context);
-    } catch (RuntimeException e) {
-      // Any mistyped path looks like a network's, and a program wants the problem document.
-      if (!Strings.nullToEmpty(context.header(Header.ACCEPT)).contains("text/html")) {
-        throw e;
-      }
-      send(context, layout.bare(failure(e, context, Link.ROOT.at(""))));
+  private Route route(String path, Handler handler) {
+    return Route.outside(Feature.PAGES, path, "").shown(handler, this::refuse);
+  }
+
+  private void refuse(RuntimeException error, Context context) {
+    // Any mistyped path looks like a network's, and a program wants the problem document.
+    if (!Strings.nullToEmpty(context.header(Header.ACCEPT)).contains("text/html")) {
+      throw error;
     }
+    send(context, layout.bare(failure(error, context, Link.ROOT.at(""))));
   }
 
   private List<String> names() {
@@ -126,7 +121,7 @@ public final class PageRoutes {
 
   private static View.Page failure(RuntimeException error, Context context, Link home) {
     Problem problem = Problem.from(error, context);
-    context.status(problem.status());
+    problem.writeHeadersTo(context);
     String title = "This page cannot be shown";
     return new View.Page(
         title,

@@ -52,6 +52,8 @@ final class Dispatcher {
       WebServer.add(route, limited(context -> answer(query, accepted, context)), config);
     } else if (route.action() instanceof Route.Raw raw) {
       WebServer.add(route, limited(context -> tagged(raw.handler(), context)), config);
+    } else if (route.action() instanceof Route.Shown shown) {
+      WebServer.add(route, context -> show(shown, context), config);
     } else if (route.action() instanceof Route.Download download) {
       WebServer.add(route, context -> export(download, accepted, context), config);
     } else if (route.action() instanceof Route.Events events) {
@@ -67,6 +69,14 @@ final class Dispatcher {
         handler.handle(context);
       }
     };
+  }
+
+  private void show(Route.Shown shown, Context context) throws Exception {
+    try {
+      limited(request -> tagged(shown.handler(), request)).handle(context);
+    } catch (RuntimeException e) {
+      shown.refusal().handle(e, context);
+    }
   }
 
   private void answer(Route.Query query, List<String> accepted, Context context) {

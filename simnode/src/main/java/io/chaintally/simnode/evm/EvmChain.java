@@ -65,13 +65,20 @@ public final class EvmChain {
 
   /** Mines a block with one call, in which a contract logs an event that has only these numbers. */
   public synchronized void mineEvent(String contract, String signature, BigInteger... arguments) {
-    String data = Hex.words(Stream.of(arguments).map(Hex::quantity).toList());
+    mineLog(
+        contract,
+        Hex.words(Stream.of(arguments).map(Hex::quantity).toList()),
+        Hash.sha3String(signature));
+  }
+
+  /** The same with any data and topics, as hex. */
+  public synchronized void mineLog(String contract, String data, String... topics) {
     history.append(
         miner.mineCall(
             history.head(),
             draft -> {
               draft.call(contract, "0x55f804b3", 0);
-              draft.log(contract, data, Hash.sha3String(signature));
+              draft.log(contract, data, topics);
             }));
   }
 

@@ -1,4 +1,4 @@
-package io.chaintally.app.served;
+package io.chaintally.app.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,15 +18,15 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** A listener that reads only when it is asked to, and has little room in its socket. */
-final class EventStream implements AutoCloseable {
+public final class EventStream implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  record Event(String id, String name, JsonNode data) {}
+  public record Event(String id, String name, JsonNode data) {}
 
   private final Socket socket = new Socket();
   private final BufferedReader lines;
 
-  EventStream(String url, String... headers) throws IOException {
+  public EventStream(String url, String... headers) throws IOException {
     URI uri = URI.create(url);
     socket.setReceiveBufferSize(16 << 10);
     socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()));
@@ -39,7 +39,7 @@ final class EventStream implements AutoCloseable {
     assertThat(fields().get("Content-Type")).startsWith("text/event-stream");
   }
 
-  Event next() throws IOException {
+  public Event next() throws IOException {
     Map<String, String> fields = fields();
     return fields.containsKey("data")
         ? new Event(fields.get("id"), fields.get("event"), JSON.readTree(fields.get("data")))
@@ -47,7 +47,7 @@ final class EventStream implements AutoCloseable {
   }
 
   /** With the one that matches. */
-  List<Event> until(Predicate<Event> last) throws IOException {
+  public List<Event> until(Predicate<Event> last) throws IOException {
     List<Event> events = new ArrayList<>();
     do {
       events.add(next());
@@ -55,7 +55,7 @@ final class EventStream implements AutoCloseable {
     return events;
   }
 
-  List<Event> untilBlock(String hash) throws IOException {
+  public List<Event> untilBlock(String hash) throws IOException {
     return until(event -> event.data().path("hash").asText().equals(hash));
   }
 
