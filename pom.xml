@@ -358,6 +358,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- In runs this short, the optimising compiler would take half of the CPU. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:ReservedCodeCacheSize=240m</argLine>
             <systemPropertyVariables>
               <chaintally.root>${maven.multiModuleProjectDirectory}</chaintally.root>
             </systemPropertyVariables>
