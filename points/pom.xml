@@ -18,6 +18,10 @@
       <artifactId>chains</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.chaintally</groupId>
+      <artifactId>user-files</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.clickhouse</groupId>
       <artifactId>client-v2</artifactId>
     </dependency>

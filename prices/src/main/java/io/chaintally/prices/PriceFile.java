@@ -43,8 +43,9 @@ public final class PriceFile {
 
   private static Iterable<Sheet.Row> rowsOf(Pair pair, Sheet sheet) {
     return sheet.rows().stream()
-        .filter(row -> !sheet.has(ASSET) || row.text(ASSET).equalsIgnoreCase(pair.asset()))
-        .filter(row -> !sheet.has(CURRENCY) || row.text(CURRENCY).equalsIgnoreCase(pair.currency()))
+        .filter(row -> !sheet.has(ASSET) || row.parsed(ASSET, Pair::name).equals(pair.asset()))
+        .filter(
+            row -> !sheet.has(CURRENCY) || row.parsed(CURRENCY, Pair::name).equals(pair.currency()))
         .toList();
   }
 }

@@ -35,6 +35,7 @@ class PriceFileTest {
         "day,price~2026-01-01,|line 2: price is empty",
         "day,price~0226-01-01,1|expected a day from 2009",
         "day,price (USD)~2026-01-01,1|no column is named price",
+        "day,price,asset~2026-01-01,1,BTC~2026-01-02,1,BTC.|line 3: asset is",
         "day,price,currency~2026-01-01,1,USD|has no price of BTC/EUR"
       })
   void refusesWhatIsNoPrice(String lines, String message) {

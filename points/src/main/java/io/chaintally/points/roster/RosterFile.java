@@ -76,7 +76,8 @@ public final class RosterFile {
         Sheet.read(file, REFERRED, REFERRER, SINCE),
         undated,
         (row, since) ->
-            Entry.referral(row.parsed(REFERRED, addresses), row.parsed(REFERRER, addresses), since));
+            Entry.referral(
+                row.parsed(REFERRED, addresses), row.parsed(REFERRER, addresses), since));
   }
 
   public List<Entry> entries() {

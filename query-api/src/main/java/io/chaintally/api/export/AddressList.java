@@ -1,5 +1,8 @@
 package io.chaintally.api.export;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.CharMatcher;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.files.Text;
 import java.io.BufferedReader;
@@ -30,6 +33,9 @@ final class AddressList {
   /** "#1" starts a row. */
   private static final Pattern COMMENT = Pattern.compile("\\s*\"?(#(?![1-9])|//)");
 
+  /** It may have line breaks in it. */
+  private static final Pattern QUOTED_CELL = Pattern.compile("(^|[,;\\t|])\"");
+
   private static final Pattern LIKE_AN_ADDRESS = Pattern.compile("(?i)0x.{4,}|(?=.*[a-z]).{30,}");
 
   /** An ENS name, or what a spreadsheet makes of digits. */
@@ -55,17 +61,32 @@ final class AddressList {
     BufferedReader lines = Text.reader(file);
     int number = 0;
     for (String line; (line = lines.readLine()) != null; ) {
-      number++;
+      int first = ++number;
       try {
-        list.add(line);
+        StringBuilder row = new StringBuilder(line);
+        boolean isOpen =
+            hasOddQuotes(line)
+                && QUOTED_CELL.matcher(line).find()
+                && !COMMENT.matcher(line).lookingAt();
+        for (; isOpen; number++) {
+          String more = lines.readLine();
+          checkArgument(more != null, "opens a quote that is never closed. Close or remove it");
+          row.append(' ').append(more);
+          isOpen = !hasOddQuotes(more);
+        }
+        list.add(row.toString());
       } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException("line %d %s".formatted(number, e.getMessage()), e);
+        throw new IllegalArgumentException("line %d %s".formatted(first, e.getMessage()), e);
       }
     }
     if (list.addresses.isEmpty()) {
       throw new IllegalArgumentException("it has no address. Save it as text or CSV");
     }
     return list.addresses;
+  }
+
+  private static boolean hasOddQuotes(String line) {
+    return CharMatcher.is('"').countIn(line) % 2 == 1;
   }
 
   private void add(String line) {

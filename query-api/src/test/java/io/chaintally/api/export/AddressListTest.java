@@ -31,6 +31,7 @@ class AddressListTest {
   @ValueSource(
       strings = {
         "$1\n$2",
+        "Name,Address,Note\n\"Team\nwallet\",$1,\"a\n\nb\"\n5\" disk,$2,",
         "$1, $2\r\n",
         "[\n  \"$1\",\n  \"$2\"\n]",
         "sep=;\rTeam wallets;\r;\rName;Address\r\"Müller; Ann\";'$1\r;\r0x Labs;=\"$2\"\r",
@@ -62,6 +63,7 @@ class AddressListTest {
         "Holder,Token/$1,$2|line 2 has 2 addresses",
         "$1 replaced $2|line 1 has 2 addresses",
         "Address/0x00c0...d549|line 2 has 0x00c0",
+        "$1/\"Team/$2|line 2 opens a quote",
         "Address|it has no address"
       })
   void refusesWhatItWouldHaveToGuess(String lines, String message) {
