@@ -21,5 +21,9 @@
       <groupId>org.web3j</groupId>
       <artifactId>abi</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bitcoinj</groupId>
+      <artifactId>bitcoinj-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

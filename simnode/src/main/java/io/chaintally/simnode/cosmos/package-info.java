@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.simnode.cosmos;
+
+import org.jspecify.annotations.NullMarked;
