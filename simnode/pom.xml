@@ -55,5 +55,9 @@
       <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.bitcoinj</groupId>
+      <artifactId>bitcoinj-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

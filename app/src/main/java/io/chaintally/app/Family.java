@@ -6,16 +6,19 @@ import com.google.common.base.Enums;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.chains.hathor.HathorFormat;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.algorand.AlgorandDecoder;
 import io.chaintally.topology.evm.EvmDecoder;
+import io.chaintally.topology.hathor.HathorDecoder;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The chain families, and the parts of each that follow ingest. */
 public enum Family {
   EVM,
-  ALGORAND;
+  ALGORAND,
+  HATHOR;
 
   /** By its name in any letter case. */
   public static Optional<Family> named(String name) {
@@ -32,6 +35,7 @@ public enum Family {
     return switch (this) {
       case EVM -> new EvmFormat();
       case ALGORAND -> new AlgorandFormat();
+      case HATHOR -> new HathorFormat();
     };
   }
 
@@ -40,6 +44,7 @@ public enum Family {
       case EVM -> EvmDecoder::new;
       case ALGORAND ->
           memory -> new AlgorandDecoder(memory, requireNonNull(network.stake()).exitLag());
+      case HATHOR -> HathorDecoder::new;
     };
   }
 }

@@ -6,6 +6,7 @@ import io.chaintally.api.Network;
 import io.chaintally.app.nft.NftJob;
 import io.chaintally.chains.algorand.AlgorandFormat;
 import io.chaintally.chains.evm.EvmFormat;
+import io.chaintally.chains.hathor.HathorFormat;
 import io.chaintally.ingest.Auditor;
 import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.IndexRange;
@@ -15,6 +16,8 @@ import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
 import io.chaintally.ingest.evm.Suspects;
+import io.chaintally.ingest.hathor.HathorSettings;
+import io.chaintally.ingest.hathor.HathorSource;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.sink.Retention;
 import java.util.Map;
@@ -82,6 +85,15 @@ public record NetworkPlan(
         new StoredNetwork(AlgorandFormat.NAME, shards, stake, Map.of()),
         retention,
         new Feed(() -> new AlgorandSource(settings), clickHouse -> Auditor.NONE, range, null));
+  }
+
+  public static NetworkPlan hathor(
+      String name, HathorSettings settings, IndexRange range, int shards, Retention retention) {
+    return new NetworkPlan(
+        name,
+        new StoredNetwork(HathorFormat.NAME, shards, null, Map.of()),
+        retention,
+        new Feed(() -> new HathorSource(settings), clickHouse -> Auditor.NONE, range, null));
   }
 
   public NetworkPlan withNfts(@Nullable NftJob job) {

@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
         "Measures Chaintally and its peers on a chain shaped like Ethereum's. Needs Linux.",
     subcommands = {
       StakeBenchmark.class,
+      HathorBenchmark.class,
       FaultsBenchmark.class,
       ApiBenchmark.class,
       RoutesBenchmark.class

@@ -54,6 +54,20 @@ public interface ChainFormat {
     return false;
   }
 
+  /** Whether a part of a balance can be locked, and that part is indexed. */
+  default boolean hasLocks() {
+    return false;
+  }
+
+  /** Whether a transaction that counted can be voided later, with no block taken back. */
+  default boolean hasVoiding() {
+    return false;
+  }
+
+  default Heights heights() {
+    return Heights.BLOCKS;
+  }
+
   /** Why the address's balance of the token is not indexed, or null if it is. */
   default @Nullable String whyUntracked(String token, String address) {
     return null;

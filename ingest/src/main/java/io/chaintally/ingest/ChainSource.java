@@ -50,6 +50,14 @@ public interface ChainSource extends AutoCloseable {
    */
   Map<String, String> open(Map<String, String> stored, long startHeight);
 
+  /**
+   * Names the last block that is published, each time that ingest starts. For a source that can
+   * only be read in order.
+   *
+   * @param hash null if there is none
+   */
+  default void resumeAfter(long height, @Nullable String hash) {}
+
   Head head();
 
   /** The header on the node's chain, or null if the node has none at this height. */

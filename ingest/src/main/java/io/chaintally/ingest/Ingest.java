@@ -126,6 +126,7 @@ public final class Ingest extends LoopService {
 
   @Override
   protected void loop() throws InterruptedException {
+    source.resumeAfter(top(), publisher.hashAt(top()));
     job.auditor().forgetAbove(top());
     while (isRunning()) {
       try {

@@ -3,6 +3,7 @@ package io.chaintally.ingest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out what one provider offers. It changes nothing there. */
 public interface NodeProbe extends AutoCloseable {
@@ -26,6 +27,16 @@ public interface NodeProbe extends AutoCloseable {
    * @param next the first that is not indexed
    */
   List<Finding> abilities(long start, long next);
+
+  /** What the head of its {@link Contact} counts. */
+  default String headUnit() {
+    return "block";
+  }
+
+  /** Its own account of a backfill, in whole sentences, if its blocks cannot be sampled. */
+  default @Nullable String backfill() {
+    return null;
+  }
 
   @Override
   void close();

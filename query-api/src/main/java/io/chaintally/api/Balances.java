@@ -21,6 +21,8 @@ public final class Balances {
       String token,
       @Nullable String balance,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String pendingRewards,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String locked,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String unlocked,
       @Nullable String symbol,
       @Nullable Long decimals,
       String coverage,
@@ -42,9 +44,10 @@ public final class Balances {
             reading, request, height, new Holdings.Held(always.id(), untouchedIsZero ? "0" : null));
     Map<String, TokenInfo> tokens =
         Tokens.find(reading, Lists.transform(page.items(), Holdings.Held::token));
+    Locked locked = Locked.of(reading, height, tokens.keySet(), List.of(address));
     List<Balance> balances =
         page.items().stream()
-            .map(held -> describe(reading, address, height, held, tokens))
+            .map(held -> describe(reading, address, height, held, tokens, locked))
             .filter(balance -> only != null || !"0".equals(balance.balance()))
             .toList();
     return page.answer(reading, balances).with("height", height);
@@ -55,7 +58,8 @@ public final class Balances {
       String address,
       long height,
       Holdings.Held held,
-      Map<String, TokenInfo> tokens) {
+      Map<String, TokenInfo> tokens,
+      Locked locked) {
     TokenInfo token = requireNonNull(tokens.get(held.token()));
     String amount = held.amount();
     String untracked = reading.network().format().whyUntracked(token.id(), address);
@@ -77,6 +81,8 @@ public final class Balances {
         earns && amount != null
             ? Participation.pendingRewards(reading, address, height, amount)
             : null,
+        locked.locked(token.id(), address),
+        locked.unlocked(token.id(), address, amount),
         token.symbol(),
         token.decimals(),
         token.coverage(),

@@ -2,6 +2,7 @@ package io.chaintally.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
@@ -28,7 +29,8 @@ public final class Blocks {
       @Nullable String producer,
       @Nullable String gasUsed,
       @Nullable String gasLimit,
-      @Nullable String baseFee) {
+      @Nullable String baseFee,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long chainHeight) {
     public static BlockInfo of(Row row) {
       return new BlockInfo(
           row.number("height"),
@@ -39,7 +41,8 @@ public final class Blocks {
           row.textOrNull("producer"),
           row.amount("gas_used"),
           row.amount("gas_limit"),
-          row.amount("base_fee"));
+          row.amount("base_fee"),
+          row.numberOrNull("chain_height"));
     }
   }
 

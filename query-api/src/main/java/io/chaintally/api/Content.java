@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 public enum Content {
   TRANSACTIONS,
   OUTPUTS,
+  LOCKS,
+  VOIDING,
   LOGS,
   GAS,
   NFTS,
@@ -23,6 +25,8 @@ public enum Content {
       case TRANSACTIONS -> network.scope().isFull();
       case OUTPUTS -> network.scope().isFull() && network.format().hasOutputs();
       case LOGS, GAS -> network.scope().isFull() && network.format().hasContracts();
+      case LOCKS -> network.format().hasLocks();
+      case VOIDING -> network.format().hasVoiding();
       case NFTS -> network.format().hasContracts();
       case STAKE -> network.hasStake();
     };

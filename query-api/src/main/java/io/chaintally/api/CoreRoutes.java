@@ -34,6 +34,12 @@ public final class CoreRoutes {
         Route.of(CORE, "/tokens/{token}/holders", "A token's rich list")
             .takes(
                 Parameter.choice("sort", "By balance. Default: desc.", "desc", "asc"),
+                Parameter.choice(
+                    "by",
+                    "What ranks them, on chains that have locks. Default: balance.",
+                    "balance",
+                    "locked",
+                    "unlocked"),
                 Parameter.number("from", "How many holders to skip."),
                 AT)
             .beside("height", Long.class)

@@ -2,6 +2,7 @@ package io.chaintally.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.javalin.http.HttpStatus;
@@ -19,8 +20,15 @@ public final class Holders {
    * A row of the list.
    *
    * @param share of the supply, from 0 to 1
+   * @param locked the part of the balance that cannot be spent yet, on chains that have locks
    */
-  public record Holder(long rank, String address, String balance, @Nullable Double share) {}
+  public record Holder(
+      long rank,
+      String address,
+      String balance,
+      @Nullable Double share,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String locked,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String unlocked) {}
 
   /** The block that a listing shows, and the commit that its first page was read at. */
   private record Listing(long height, long position, long indexedHeight) {}
@@ -73,11 +81,28 @@ public final class Holders {
                 reading.indexedHeight())
             : requireUnchanged(reading, id, place.listing());
     TokenInfo token = Tokens.at(reading, id, listing.height());
-    RichList richList = new RichList(reading, token, listing.height());
-    List<RichList.Entry> entries =
-        cursor == null || place == null
-            ? richList.fromEnd(ascending, skipped, limit)
-            : richList.beside(place.entry(), ascending != cursor.backwards(), limit);
+    List<RichList.Entry> entries;
+    boolean upwards = ascending != (cursor != null && cursor.backwards());
+    LockedList.Order order = LockedList.Order.asked(reading, request);
+    if (order == LockedList.Order.BALANCE) {
+      RichList richList = new RichList(reading, token, listing.height());
+      entries =
+          place == null
+              ? richList.fromEnd(ascending, skipped, limit)
+              : richList.beside(place.entry(), upwards, limit);
+    } else {
+      LockedList list = new LockedList(reading, token, listing.height(), order);
+      entries =
+          place == null
+              ? list.fromEnd(ascending, skipped, limit)
+              : list.beside(place.entry(), upwards, limit);
+    }
+    Locked locked =
+        Locked.of(
+            reading,
+            listing.height(),
+            List.of(id),
+            Lists.transform(entries, RichList.Entry::address));
     entries = ascending ? Lists.reverse(entries) : entries;
 
     long firstRank = ascending ? token.knownHolders() : 1;
@@ -85,7 +110,7 @@ public final class Holders {
     RichList.Entry first = Iterables.getFirst(entries, null);
     RichList.Entry last = Iterables.getLast(entries, null);
     return new Envelope(
-            Lists.transform(entries, each -> holder(each, token)), listing.indexedHeight())
+            Lists.transform(entries, each -> holder(each, token, locked)), listing.indexedHeight())
         .with("height", listing.height())
         .with("token", token)
         .with(
@@ -100,7 +125,7 @@ public final class Holders {
                 : request.cursorAt(new Place(listing, first).key(), true));
   }
 
-  static boolean isAscending(Parameters request) {
+  public static boolean isAscending(Parameters request) {
     return Boolean.TRUE.equals(request.parsed("sort", Holders::isAscending));
   }
 
@@ -139,9 +164,15 @@ public final class Holders {
     return listing;
   }
 
-  private static Holder holder(RichList.Entry entry, TokenInfo token) {
+  private static Holder holder(RichList.Entry entry, TokenInfo token, Locked locked) {
+    String balance = entry.balance().toString();
     return new Holder(
-        entry.rank(), entry.address(), entry.balance().toString(), share(entry.balance(), token));
+        entry.rank(),
+        entry.address(),
+        balance,
+        share(entry.balance(), token),
+        locked.locked(token.id(), entry.address()),
+        locked.unlocked(token.id(), entry.address(), balance));
   }
 
   /** Of the supply, from 0 to 1. Null if that is not known. */

@@ -156,6 +156,11 @@ public record Route(
       return build(query);
     }
 
+    /** For a raw route to check its request with. */
+    public List<String> queryNames() {
+      return build(new Raw(context -> {})).queryNames();
+    }
+
     public Route download(Download download) {
       return build(download);
     }

@@ -2,6 +2,7 @@ package io.chaintally.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.chaintally.chains.Heights;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ public record Status(
     String scope,
     @Nullable Set<String> tokens,
     List<Content> has,
+    Heights heights,
     @Nullable Long indexedHeight,
     @Nullable Long headHeight,
     @Nullable Long finalHeight,
@@ -46,6 +48,7 @@ public record Status(
         network.scope().name(),
         network.scope().tokens().isEmpty() ? null : network.scope().tokens(),
         Content.of(network),
+        network.format().heights(),
         commit.indexedHeight(),
         condition.headHeight(),
         commit.finalHeight(),

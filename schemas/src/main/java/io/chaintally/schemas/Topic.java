@@ -8,6 +8,7 @@ import io.chaintally.avro.Contents;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.Indexed;
 import io.chaintally.avro.IngestState;
+import io.chaintally.avro.LockedBalance;
 import io.chaintally.avro.NftMetadata;
 import io.chaintally.avro.Price;
 import io.chaintally.avro.Progress;
@@ -49,6 +50,8 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
       new Topic<>("token-totals", TokenTotals.class, Layout.SHARDED);
   public static final Topic<Progress> PROGRESS =
       new Topic<>("progress", Progress.class, Layout.SHARDED);
+  public static final Topic<LockedBalance> LOCKED_BALANCES =
+      new Topic<>("locked-balances", LockedBalance.class, Layout.SINGLE);
   public static final Topic<StakeChange> STAKE_CHANGES =
       new Topic<>("stake-changes", StakeChange.class, Layout.SINGLE);
   public static final Topic<StakeSnapshot> STAKE_SNAPSHOTS =
@@ -75,6 +78,7 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
           BALANCE_CHANGES,
           TOKEN_TOTALS,
           PROGRESS,
+          LOCKED_BALANCES,
           STAKE_CHANGES,
           STAKE_SNAPSHOTS,
           TOKENS,

@@ -26,6 +26,8 @@ public record Cut(String chain, long startHeight, long height, long position) {
           "_token_history",
           "_descriptions",
           "_memory",
+          "_locked",
+          "_voids",
           "_lookups",
           "_items");
 

@@ -8,6 +8,7 @@ import io.chaintally.avro.Block;
 import io.chaintally.avro.Contents;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
+import io.chaintally.avro.LockedBalance;
 import io.chaintally.avro.Log;
 import io.chaintally.avro.MemoryEntry;
 import io.chaintally.avro.TokenTotals;
@@ -30,7 +31,7 @@ final class FactRows {
           "_blocks",
           OF_BLOCK
               + "hash, parent_hash, transactions, producer, gas_used, gas_limit, base_fee,"
-              + " malformed_logs, addresses");
+              + " malformed_logs, chain_height, addresses");
   private final Rows transactions =
       new Rows(
           "_transactions",
@@ -59,6 +60,8 @@ final class FactRows {
   private final Rows descriptions =
       new Rows("_descriptions", "sequence, " + StateRows.DESCRIPTION_COLUMNS);
   private final Rows memory = new Rows("_memory", "sequence, key, value");
+  private final Rows locked = new Rows("_locked", OF_BLOCK + "token, address, previous, locked");
+  private final Rows voids = new Rows("_voids", "height, sequence, hash, reversal");
   private final LookupRows lookups = new LookupRows();
   private final ItemRows items = new ItemRows();
 
@@ -89,6 +92,7 @@ final class FactRows {
       addTransactions(stamp, contents.getTransactions());
       frame.transfers().forEach(transfer -> add(stamp, transfer));
       items.add(stamp.sequence(), frame.transfers());
+      frame.locked().forEach(amount -> add(stamp, amount));
       for (MemoryEntry entry : contents.getMemory()) {
         memory.int64(stamp.sequence()).string(entry.getKey()).nullableBytes(entry.getValue());
       }
@@ -109,6 +113,8 @@ final class FactRows {
         tokenHistory,
         descriptions,
         memory,
+        locked,
+        voids,
         lookups.rows(),
         items.rows());
   }
@@ -143,7 +149,7 @@ final class FactRows {
     stamp.on(blocks).string(block.getHash()).nullableString(block.getParentHash());
     blocks.nullableInt32(block.getTransactions()).nullableString(block.getProducer());
     blocks.amount(block.getGasUsed()).amount(block.getGasLimit()).amount(block.getBaseFee());
-    blocks.int32(block.getMalformedLogs());
+    blocks.int32(block.getMalformedLogs()).nullableInt64(block.getChainHeight());
   }
 
   private void addTransactions(Stamp stamp, List<Transaction> all) {
@@ -158,11 +164,28 @@ final class FactRows {
       transactions.nullableUint256(tx.getGasPrice()).bytes(tx.getInput());
       transactions.nullableUint256(tx.getFee()).nullableString(tx.getIssuedBy());
       transactions.nullableInt32(tx.getInputs()).nullableInt32(tx.getOutputs());
+      if (tx.getVoidedFrom() != null) {
+        addVoid(stamp, tx.getHash(), tx.getVoidedFrom());
+      }
       for (Log log : tx.getLogs()) {
         stamp.on(logs).int32(logPosition++).string(tx.getHash()).nullableInt64(log.getLogIndex());
         logs.string(log.getAddress()).bytes(log.getTopics()).bytes(log.getData());
       }
     }
+  }
+
+  private void addVoid(Stamp stamp, String hash, long countedFrom) {
+    voids.int64(stamp.height()).int64(stamp.sequence()).string(hash).bool(true);
+    if (countedFrom < stamp.height()) {
+      voids.int64(countedFrom).int64(stamp.sequence()).string(hash).bool(false);
+    }
+  }
+
+  private void add(Stamp stamp, LockedBalance amount) {
+    stamp.on(locked).string(amount.getToken()).string(amount.getAddress());
+    locked
+        .uint256(new BigInteger(amount.getPrevious()))
+        .uint256(new BigInteger(amount.getLocked()));
   }
 
   private void add(Stamp stamp, Transfer transfer) {

@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Contents;
+import io.chaintally.avro.LockedBalance;
 import io.chaintally.avro.Progress;
 import io.chaintally.avro.StakeChange;
 import io.chaintally.avro.StakeSnapshot;
@@ -44,6 +45,7 @@ final class FrameReader implements AutoCloseable {
           Topic.TRANSFERS,
           Topic.BALANCE_CHANGES,
           Topic.TOKEN_TOTALS,
+          Topic.LOCKED_BALANCES,
           Topic.STAKE_CHANGES,
           Topic.STAKE_SNAPSHOTS);
 
@@ -113,6 +115,9 @@ final class FrameReader implements AutoCloseable {
       take(Topic.BLOCKS, 0, Block::getSequence);
     }
     WholeFrame frame = new WholeFrame(contents);
+    for (int i = 0; i < contents.getLockedBalances(); i++) {
+      frame.locked().add(take(Topic.LOCKED_BALANCES, 0, LockedBalance::getSequence));
+    }
     for (int round = 0; round < contents.getStakeSnapshots(); round++) {
       StakeSnapshot snapshot = take(Topic.STAKE_SNAPSHOTS, 0, StakeSnapshot::getSequence);
       frame.stakeSnapshots().add(snapshot);

@@ -3,6 +3,7 @@ package io.chaintally.sink;
 import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Contents;
 import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.LockedBalance;
 import io.chaintally.avro.StakeChange;
 import io.chaintally.avro.StakeSnapshot;
 import io.chaintally.avro.TokenTotals;
@@ -16,12 +17,14 @@ record WholeFrame(
     List<Transfer> transfers,
     List<BalanceChange> changes,
     List<TokenTotals> totals,
+    List<LockedBalance> locked,
     List<StakeChange> stakeChanges,
     List<StakeSnapshot> stakeSnapshots) {
 
   WholeFrame(Contents contents) {
     this(
         contents,
+        new ArrayList<>(),
         new ArrayList<>(),
         new ArrayList<>(),
         new ArrayList<>(),

@@ -79,6 +79,7 @@ CREATE TABLE IF NOT EXISTS _blocks
     gas_limit      Nullable(UInt256) CODEC(ZSTD),
     base_fee       Nullable(UInt256) CODEC(ZSTD),
     malformed_logs UInt32,
+    chain_height   Nullable(UInt64) CODEC(ZSTD),
     addresses      UInt64 COMMENT 'seen so far' CODEC(Delta, ZSTD),
     INDEX time time TYPE minmax
 )
@@ -201,6 +202,31 @@ CREATE TABLE IF NOT EXISTS _descriptions
     coverage_reason Nullable(String)
 )
 ENGINE = ReplacingMergeTree ORDER BY (token, sequence) SETTINGS $durable;
+
+-- The part of a balance that cannot be spent yet: each change, and at every 5,000th height all.
+CREATE TABLE IF NOT EXISTS _locked
+(
+    height   UInt64 CODEC(Delta, LZ4),
+    sequence UInt64 CODEC(Delta, LZ4),
+    time     DateTime64(0, 'UTC') CODEC(Delta, LZ4),
+    token    LowCardinality(String),
+    address  String CODEC(ZSTD),
+    previous UInt256,
+    locked   UInt256
+)
+ENGINE = ReplacingMergeTree ORDER BY (token, height, address)
+SETTINGS index_granularity = 2048, $durable;
+
+-- The entries of _transactions, with their transfers, that do not count because of a voiding.
+CREATE TABLE IF NOT EXISTS _voids
+(
+    height   UInt64 COMMENT 'of the entry',
+    sequence UInt64 COMMENT 'the frame that voided it',
+    hash     String CODEC(ZSTD),
+    reversal Bool COMMENT 'whether it is the entry of the voiding itself'
+)
+ENGINE = ReplacingMergeTree ORDER BY (height, hash)
+SETTINGS index_granularity = 1024, $durable;
 
 -- The writes to the store of the topology's first step, from which a new epoch fills that store.
 CREATE TABLE IF NOT EXISTS _memory

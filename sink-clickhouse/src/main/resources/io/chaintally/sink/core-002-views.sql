@@ -55,6 +55,18 @@ WHERE token = {token:String}
 GROUP BY token, address
 HAVING last_balance IS NULL OR last_balance != 0;
 
+-- These two are only filled on chains that take no block back.
+
+CREATE OR REPLACE VIEW _voids_at AS
+SELECT * FROM _voids WHERE sequence <= {position:UInt64};
+
+CREATE OR REPLACE VIEW _locked_at AS
+SELECT token, address, argMax(l.locked, height) AS locked
+FROM _locked AS l
+WHERE height BETWEEN intDiv({height:UInt64}, 5000) * 5000 AND {height:UInt64}
+GROUP BY token, address
+HAVING locked != 0;
+
 -- What analysts query: the canonical chain, after the last whole block.
 
 CREATE OR REPLACE VIEW status
@@ -90,11 +102,12 @@ CREATE OR REPLACE VIEW blocks
     gas_used       Nullable(UInt256) COMMENT 'Gas used by its transactions',
     gas_limit      Nullable(UInt256) COMMENT 'Its gas limit',
     base_fee       Nullable(UInt256) COMMENT 'Per gas, in base units',
-    malformed_logs UInt32 COMMENT 'Transfer events of a wrong shape, which moved nothing'
+    malformed_logs UInt32 COMMENT 'Transfer events of a wrong shape, which moved nothing',
+    chain_height   Nullable(UInt64) COMMENT 'Where heights do not count blocks, the height of the chain''s best block'
 )
 AS SELECT
     height, time, hash, parent_hash, transactions, producer, gas_used, gas_limit, base_fee,
-    malformed_logs
+    malformed_logs, chain_height
 FROM $db._blocks_at(position = (SELECT max(sequence) FROM _commits))
 COMMENT 'Blocks. With --scope tokens, most final ones without token logs are left out';
 
@@ -125,12 +138,14 @@ CREATE OR REPLACE VIEW transactions
     fee              Nullable(UInt256) COMMENT 'In base units. NULL on EVM chains, which charge by gas',
     issued_by        Nullable(String) COMMENT 'For an inner transaction, the hash of the one that issued it',
     inputs           Nullable(UInt32) COMMENT 'How many outputs it spends, on chains that have them',
-    outputs          Nullable(UInt32) COMMENT 'How many it makes'
+    outputs          Nullable(UInt32) COMMENT 'How many it makes',
+    voided           Bool COMMENT 'True for the entry that voids it, and for the one that had counted it'
 )
 AS SELECT
     height, time, position, hash, type, from_address, to_address, created_contract, success,
     nonce, value, gas_limit, gas_used, gas_price,
-    concat('0x', lower(hex(t.input))) AS input, fee, issued_by, inputs, outputs
+    concat('0x', lower(hex(t.input))) AS input, fee, issued_by, inputs, outputs,
+    (height, hash) IN (SELECT height, hash FROM $db._voids_at(position = (SELECT max(sequence) FROM _commits))) AS voided
 FROM $db._transactions_at(position = (SELECT position FROM $db._in_full_scope)) AS t
 COMMENT 'Transactions with the outcome from their receipts';
 
@@ -169,11 +184,13 @@ CREATE OR REPLACE VIEW transfers
     from_address Nullable(String) COMMENT 'The zero address for a mint. NULL for an output',
     to_address   Nullable(String) COMMENT 'The zero address for a burn. NULL for an input, and for an output that nobody can spend',
     amount       UInt256 COMMENT 'In base units. 1 for an ERC-721 item',
-    item_id      Nullable(UInt256) COMMENT 'The ERC-721 item'
+    item_id      Nullable(UInt256) COMMENT 'The ERC-721 item',
+    voided       Bool COMMENT 'True if its transaction was voided, and for the row that takes it back, whose addresses are swapped'
 )
 AS SELECT
     height, time, position, tx_hash, log_index, token,
-    nullIf(t.from_address, '') AS from_address, nullIf(t.to_address, '') AS to_address, amount, item_id
+    nullIf(t.from_address, '') AS from_address, nullIf(t.to_address, '') AS to_address, amount, item_id,
+    (height, tx_hash) IN (SELECT height, hash FROM $db._voids_at(position = (SELECT max(sequence) FROM _commits))) AS voided
 FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits)) AS t
 COMMENT 'Token transfers, with mints, burns and wraps. Where transactions spend outputs, the rows of inputs and outputs';
 
@@ -194,6 +211,7 @@ AS SELECT
     amount, spent_hash AS spent_tx_hash, assumeNotNull(output_index) AS spent_number
 FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits))
 WHERE input_index IS NOT NULL
+  AND (height, tx_hash) NOT IN (SELECT height, hash FROM $db._voids_at(position = (SELECT max(sequence) FROM _commits)))
 COMMENT 'Inputs whose spent output is known. Empty on chains without outputs';
 
 CREATE OR REPLACE VIEW outputs
@@ -210,6 +228,7 @@ AS SELECT
     height, time, tx_hash, assumeNotNull(output_index) AS number, token, nullIf(to_address, '') AS address, amount
 FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits))
 WHERE input_index IS NULL AND output_index IS NOT NULL
+  AND (height, tx_hash) NOT IN (SELECT height, hash FROM $db._voids_at(position = (SELECT max(sequence) FROM _commits)))
 COMMENT 'Outputs, spent or not. Empty on chains without them';
 
 CREATE OR REPLACE VIEW balance_changes
@@ -313,6 +332,45 @@ FROM $db._balances_at(
                 'No balances are indexed for this token id: see the tokens view for the spelling')
         FROM status))
 COMMENT 'balances_at(token = ..., height = ...): the balances other than zero after a past block';
+
+CREATE OR REPLACE VIEW locked_balances
+(
+    token    String COMMENT 'The token id',
+    address  String COMMENT 'The holder',
+    balance  Nullable(UInt256) COMMENT 'In base units: the sum of the next two',
+    locked   UInt256 COMMENT 'The part that cannot be spent yet',
+    unlocked Nullable(UInt256) COMMENT 'The rest'
+)
+AS SELECT
+    toString(b.token) AS token, b.address AS address, balance, locked, toUInt256(balance - locked) AS unlocked
+FROM (SELECT token, address, nullIf(bitNot(inverse), 0) AS balance FROM $db._ranks_at(position = (SELECT max(sequence) FROM _commits))) AS b
+LEFT JOIN $db._locked_at(height = (SELECT ifNull(max(indexed_height), 0) FROM status)) AS l
+    ON b.token = l.token AND b.address = l.address
+WHERE (SELECT count() FROM (SELECT 1 FROM _locked LIMIT 1)) > 0
+COMMENT 'The rows of balances with their locked and unlocked parts. Empty on chains whose locks are not indexed';
+
+CREATE OR REPLACE VIEW locked_changes
+(
+    token    String COMMENT 'The token id',
+    address  String COMMENT 'The holder',
+    height   UInt64 COMMENT 'The block',
+    time     DateTime64(0, 'UTC') COMMENT 'The block''s time',
+    previous UInt256 COMMENT 'The locked part of the balance before the block',
+    locked   UInt256 COMMENT 'That after it'
+)
+AS SELECT
+    token, address, height, time, previous, locked
+FROM _locked FINAL
+WHERE sequence <= (SELECT max(sequence) FROM _commits) AND previous != locked
+COMMENT 'One row for each block, token and address whose locked amount changed';
+
+CREATE OR REPLACE VIEW locked_balances_at AS
+SELECT b.token AS token, b.address AS address, balance, locked, toUInt256(balance - locked) AS unlocked
+FROM $db.balances_at(token = {token:String}, height = {height:UInt64}) AS b
+LEFT JOIN (SELECT address, locked FROM $db._locked_at(height = {height:UInt64}) WHERE token = {token:String}) AS l
+    ON b.address = l.address
+WHERE (SELECT count() FROM (SELECT 1 FROM _locked LIMIT 1)) > 0
+COMMENT 'locked_balances_at(token = ..., height = ...): the rows of balances_at with their locked and unlocked parts';
 
 CREATE OR REPLACE VIEW height_at AS
 WITH parseDateTime64BestEffort(toString({time:String}), 3, 'UTC') AS wanted

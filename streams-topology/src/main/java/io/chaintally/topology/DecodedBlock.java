@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
+import io.chaintally.avro.LockedBalance;
 import io.chaintally.avro.RewardsBase;
 import io.chaintally.avro.StakeChange;
 import io.chaintally.avro.StakeSnapshot;
@@ -35,6 +36,7 @@ public final class DecodedBlock {
   private final List<StakeChange> stakeChanges = new ArrayList<>();
   private final List<StakeSnapshot> stakeSnapshots = new ArrayList<>();
   private final List<RewardsBase> rewardsBases = new ArrayList<>();
+  private final List<LockedBalance> lockedBalances = new ArrayList<>();
   private final Set<String> addresses = new HashSet<>();
 
   DecodedBlock(Frame frame) {
@@ -74,6 +76,10 @@ public final class DecodedBlock {
     rewardsBases.add(base);
   }
 
+  void add(LockedBalance locked) {
+    lockedBalances.add(locked);
+  }
+
   /** The description is asked for once a block. */
   public TokenActivity token(String id, Supplier<Token> description) {
     return tokens.computeIfAbsent(id, key -> new TokenActivity(description.get()));
@@ -102,6 +108,18 @@ public final class DecodedBlock {
     list(token, txHash, null, owner, amount).setOutputIndex(index);
   }
 
+  /** Makes the transfer that was just listed take back an earlier one, which adds no volume. */
+  public void reverseLastTransfer(TokenActivity token) {
+    Transfer transfer = transfers.get(transfers.size() - 1);
+    if (transfer.getInputIndex() == null) {
+      token.addVolume(new BigInteger(transfer.getAmount()).negate());
+    }
+    String from = transfer.getFrom();
+    transfer.setFrom(transfer.getTo());
+    transfer.setTo(from);
+    transfer.setReversal(true);
+  }
+
   private Transfer list(
       TokenActivity token,
       String txHash,
@@ -125,6 +143,10 @@ public final class DecodedBlock {
 
   List<Transaction> transactions() {
     return transactions;
+  }
+
+  List<LockedBalance> lockedBalances() {
+    return lockedBalances;
   }
 
   List<StakeChange> stakeChanges() {

@@ -82,7 +82,16 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
     written.clear();
     Contents contents =
         new Contents(
-            header, output.inputOffset(), null, List.of(), 0L, 0, List.of(), List.of(), List.of());
+            header,
+            output.inputOffset(),
+            null,
+            List.of(),
+            0L,
+            0,
+            List.of(),
+            List.of(),
+            List.of(),
+            0);
     Bundles bundles = new Bundles(header, shards);
     List<Bundle> work =
         switch (header.getKind()) {
@@ -114,6 +123,10 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
     decoded
         .stakeSnapshots()
         .forEach(snapshot -> output.send(Long.toString(snapshot.getRound()), snapshot));
+    decoded
+        .lockedBalances()
+        .forEach(locked -> output.send(locked.getToken() + "/" + locked.getAddress(), locked));
+    contents.setLockedBalances(decoded.lockedBalances().size());
     contents.setBlock(block);
     contents.setTransactions(decoded.transactions());
     contents.setStakeSnapshots(decoded.stakeSnapshots().size());

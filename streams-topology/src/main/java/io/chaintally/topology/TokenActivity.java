@@ -70,6 +70,10 @@ public final class TokenActivity {
 
   void countTransfer(BigInteger amount) {
     transfers++;
+    addVolume(amount);
+  }
+
+  void addVolume(BigInteger amount) {
     volume = volume.add(amount);
   }
 

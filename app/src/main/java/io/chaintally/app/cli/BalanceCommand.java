@@ -38,7 +38,15 @@ final class BalanceCommand extends AskCommand {
     table()
         .printList(
             answer,
-            List.of("token", "symbol", "balance", "coverage"),
-            Map.of("balance", row -> Table.units(row.get("balance"), row.get("decimals"))));
+            answer.at("/data/0").has("locked")
+                ? List.of("token", "symbol", "balance", "unlocked", "locked", "coverage")
+                : List.of("token", "symbol", "balance", "coverage"),
+            Map.of(
+                "unlocked",
+                row -> Table.units(row.get("unlocked"), row.get("decimals")),
+                "locked",
+                row -> Table.units(row.get("locked"), row.get("decimals")),
+                "balance",
+                row -> Table.units(row.get("balance"), row.get("decimals"))));
   }
 }

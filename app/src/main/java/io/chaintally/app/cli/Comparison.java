@@ -126,7 +126,7 @@ final class Comparison {
         (address, balance) -> {
           BigInteger nodes = actual.get(address);
           if (nodes == null) {
-            tokensByOmission.put("balances that the contract does not tell", id);
+            tokensByOmission.put(node.leftOut(), id);
           } else if (!nodes.equals(balance)) {
             addDifference(id, address, balance, nodes);
           }

@@ -40,6 +40,12 @@ final class HoldersCommand extends AskCommand {
   private @Nullable String sort;
 
   @Option(
+      names = "--by",
+      paramLabel = "PART",
+      description = "Rank by balance (the default), or by its locked or unlocked part.")
+  private @Nullable String by;
+
+  @Option(
       names = {"--skip", "--from"},
       paramLabel = "N",
       description = "Skip this many holders.")
@@ -62,8 +68,8 @@ final class HoldersCommand extends AskCommand {
 
   private void exportAll(String id) throws IOException {
     Usage.check(
-        limit == null && skip == 0 && (sort == null || sort.equalsIgnoreCase("desc")),
-        "An export has all holders, largest first: leave out --limit, --skip and --sort");
+        by == null && limit == null && skip == 0 && (sort == null || sort.equalsIgnoreCase("desc")),
+        "An export has all holders, largest first: leave out --by, --limit, --skip and --sort");
     ExportFormat format = export.format(table().format());
     Map<String, @Nullable Object> parameters = export.parameters();
     parameters.put("at", at);
@@ -122,6 +128,7 @@ final class HoldersCommand extends AskCommand {
     Map<String, @Nullable Object> parameters = new HashMap<>();
     parameters.put("at", at);
     parameters.put("sort", sort);
+    parameters.put("by", by);
     parameters.put("from", skip);
     JsonNode answer = list(requireNonNullElse(limit, 100), parameters, "tokens", id, "holders");
     JsonNode info = answer.get("token");
@@ -138,9 +145,17 @@ final class HoldersCommand extends AskCommand {
     table()
         .printList(
             answer,
-            List.of("rank", "address", "balance", "share"),
+            answer.at("/data/0").has("locked")
+                ? List.of("rank", "address", "balance", "unlocked", "locked", "share")
+                : List.of("rank", "address", "balance", "share"),
             Map.of(
-                "balance", row -> Table.units(row.get("balance"), info.get("decimals")),
-                "share", row -> Table.percent(row.get("share"))));
+                "unlocked",
+                row -> Table.units(row.get("unlocked"), info.get("decimals")),
+                "locked",
+                row -> Table.units(row.get("locked"), info.get("decimals")),
+                "balance",
+                row -> Table.units(row.get("balance"), info.get("decimals")),
+                "share",
+                row -> Table.percent(row.get("share"))));
   }
 }

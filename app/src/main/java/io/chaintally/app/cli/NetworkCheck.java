@@ -76,6 +76,11 @@ final class NetworkCheck {
                     .formatted(next)));
       }
       fitting.forEach((subject, probe) -> abilities(subject, probe, survey.start(), next));
+      String account = fitting.values().iterator().next().backfill();
+      if (account != null) {
+        list.add(Finding.ok(plan.name() + ", backfill", account));
+        return 0;
+      }
       return estimate(survey, next);
     }
   }
@@ -101,8 +106,12 @@ final class NetworkCheck {
     list.add(
         Finding.ok(
             subject,
-            "%s, at block %d. It answers in %d ms."
-                .formatted(contact.name(), contact.head(), contact.latency().toMillis())));
+            "%s, at %s %d. It answers in %d ms."
+                .formatted(
+                    contact.name(),
+                    probe.headUnit(),
+                    contact.head(),
+                    contact.latency().toMillis())));
   }
 
   private Survey survey(Closer opened) {

@@ -52,7 +52,7 @@ final class NetworkOptions {
   @Option(
       names = "--chain",
       paramLabel = "FAMILY",
-      description = "evm or algorand. Default: the stored network's, else evm.")
+      description = "evm, algorand or hathor. Default: the stored network's, else evm.")
   private @Nullable String chain;
 
   @Option(
@@ -114,6 +114,7 @@ final class NetworkOptions {
   @Mixin private final EvmOptions evm = new EvmOptions();
 
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
+  @Mixin private final HathorOptions hathor = new HathorOptions();
 
   private final Supplier<RpcClient> rpc =
       Suppliers.memoize(() -> new RpcClient(providers(), rpcRate));
@@ -210,6 +211,7 @@ final class NetworkOptions {
     return switch (family) {
       case EVM -> evm;
       case ALGORAND -> algorand;
+      case HATHOR -> hathor;
     };
   }
 

@@ -125,6 +125,7 @@ final class VerifyCommand extends AskCommand {
   private Witness witness(String chain, long height, @Nullable String hash) {
     return switch (Family.named(chain).orElseThrow()) {
       case EVM -> new EvmWitness(summons(height, hash));
+      case HATHOR -> new HathorWitness(summons(height, hash));
       case ALGORAND ->
           throw new Failure(
               "verify has nothing to compare on the Algorand network " + network(),

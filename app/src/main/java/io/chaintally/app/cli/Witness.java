@@ -34,6 +34,11 @@ interface Witness extends AutoCloseable {
   /** By address. Those for which the token gives no answer are left out. */
   Map<String, BigInteger> balances(JsonNode token, Collection<String> addresses);
 
+  /** What the balances are that {@link #balances} leaves out. */
+  default String leftOut() {
+    return "balances that the contract does not tell";
+  }
+
   /** Null if the token does not tell. */
   @Nullable Supply supply(JsonNode token);
 

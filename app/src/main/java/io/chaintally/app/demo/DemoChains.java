@@ -41,6 +41,7 @@ public final class DemoChains implements AutoCloseable {
     Instant start = Instant.ofEpochSecond(saved.startSecond());
     chains.add(new EvmDemo(start, folder));
     chains.add(new AlgorandDemo(start));
+    chains.add(new HathorDemo(start));
     LongStream.rangeClosed(1, saved.steps()).forEach(this::play);
   }
 

@@ -42,6 +42,7 @@ public final class KafkaRights implements Authorizer {
                   Topic.NFT_METADATA,
                   Topic.PRICES,
                   Topic.PROGRESS,
+                  Topic.LOCKED_BALANCES,
                   Topic.STAKE_CHANGES,
                   Topic.STAKE_SNAPSHOTS)
               .map(Topic::suffix)

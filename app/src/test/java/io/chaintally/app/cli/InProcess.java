@@ -7,10 +7,10 @@ import java.util.List;
 import picocli.CommandLine;
 
 /** Runs a command in the test's own process, which is many times faster than starting one. */
-final class InProcess {
+public final class InProcess {
   private InProcess() {}
 
-  static Outcome run(List<?> words) {
+  public static Outcome run(List<?> words) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =

@@ -12,23 +12,23 @@ import com.networknt.schema.SpecificationVersion;
 import java.net.http.HttpResponse;
 
 /** An OpenAPI document, and a validator that holds answers to it. No field may be undeclared. */
-final class Contract {
+public final class Contract {
   static final ObjectMapper JSON = new ObjectMapper();
 
   private final SchemaRegistry validator =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
   private final JsonNode document;
 
-  Contract(String text) throws JsonProcessingException {
+  public Contract(String text) throws JsonProcessingException {
     document = JSON.readTree(text);
     close(document);
   }
 
-  JsonNode paths() {
+  public JsonNode paths() {
     return document.get("paths");
   }
 
-  void check(JsonNode operation, HttpResponse<String> reply) throws JsonProcessingException {
+  public void check(JsonNode operation, HttpResponse<String> reply) throws JsonProcessingException {
     JsonNode response = operation.get("responses").path(Integer.toString(reply.statusCode()));
     if (response.has("$ref")) {
       response = document.at(response.get("$ref").asText().substring(1));

@@ -123,7 +123,12 @@ class OpenApiTest {
   }
 
   static Stream<String> paths() {
-    return contract.paths().propertyStream().map(Map.Entry::getKey).filter(p -> !p.equals(EVENTS));
+    // Only a Hathor network has its explorer's routes, which HathorTest holds to the document.
+    return contract
+        .paths()
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(p -> !p.equals(EVENTS) && !p.contains("/hathor/"));
   }
 
   @Test

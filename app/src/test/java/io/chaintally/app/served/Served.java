@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import org.awaitility.Awaitility;
 
 /** An API with settings of a test's choice, over an EVM network's tables. */
-record Served(OtherApi api) implements AutoCloseable {
+public record Served(OtherApi api) implements AutoCloseable {
   static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -39,7 +39,7 @@ record Served(OtherApi api) implements AutoCloseable {
     return headers.length == 0 ? request : request.headers(headers);
   }
 
-  static HttpResponse<String> send(HttpRequest.Builder request) {
+  public static HttpResponse<String> send(HttpRequest.Builder request) {
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
   }
 

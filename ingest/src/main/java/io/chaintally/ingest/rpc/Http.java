@@ -77,8 +77,7 @@ final class Http implements AutoCloseable {
         cause instanceof SocketTimeoutException
             ? ProviderException.Kind.TIMEOUT
             : ProviderException.Kind.DOWN,
-        "%s did not answer (%s)"
-            .formatted(provider, RpcError.printable(provider.hideSecrets(reason))));
+        "%s did not answer (%s)".formatted(provider, provider.quote(reason)));
   }
 
   @Override

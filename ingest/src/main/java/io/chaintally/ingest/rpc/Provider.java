@@ -61,11 +61,12 @@ public final class Provider {
     return url.password().isEmpty() ? url.username() : url.password();
   }
 
-  HttpUrl.Builder url() {
+  public HttpUrl.Builder url() {
     return url.newBuilder();
   }
 
-  Request.Builder request() {
+  /** With the credentials and headers. */
+  public Request.Builder request() {
     Request.Builder request = new Request.Builder().url(url);
     if (!url.username().isEmpty() || !url.password().isEmpty()) {
       request.header("Authorization", Credentials.basic(url.username(), url.password(), UTF_8));
@@ -76,6 +77,11 @@ public final class Provider {
     }
     headers.names().forEach(name -> request.header(name, requireNonNull(headers.get(name))));
     return request;
+  }
+
+  /** What it or the network said, fit for a log. */
+  public String quote(String text) {
+    return RpcError.printable(hideSecrets(text));
   }
 
   /** Providers echo the key in some errors. */

@@ -158,7 +158,7 @@ public final class NftItems {
             reading,
             item.owner() == null
                 ? List.of()
-                : List.of(new Holders.Holder(1, item.owner(), "1", 1.0)))
+                : List.of(new Holders.Holder(1, item.owner(), "1", 1.0, null, null)))
         .with("height", reading.indexedHeight())
         .with("token", Tokens.at(reading, item.token(), reading.indexedHeight()));
   }

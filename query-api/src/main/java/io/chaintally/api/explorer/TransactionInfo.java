@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param gasFee what its gas cost, without blob or L1 fees
  * @param inputs how many outputs it spends, on chains that have them
  * @param change in an address's list on such a chain, what it did to the native balance, if known
+ * @param voided true for the entry that voids it and the one that had counted it, and else left out
  * @param input null where a list leaves it out
  */
 public record TransactionInfo(
@@ -36,6 +37,7 @@ public record TransactionInfo(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long inputs,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long outputs,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String change,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean voided,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String input) {
 
   private static final int SELECTOR_LENGTH = 10;
@@ -84,6 +86,7 @@ public record TransactionInfo(
         row.numberOrNull("inputs"),
         row.numberOrNull("outputs"),
         change,
+        row.flag("voided"),
         withInput ? input : null);
   }
 }

@@ -81,7 +81,11 @@ public final class Transactions {
         .with("coin", coin(reading))
         .with("blockHash", Blocks.at(reading, height).hash())
         .with("confirmations", reading.indexedHeight() - height + 1)
-        .with("final", finalHeight != null && height <= finalHeight);
+        .with(
+            "final",
+            !reading.network().format().hasVoiding()
+                && finalHeight != null
+                && height <= finalHeight);
   }
 
   static String hashIn(Reading reading, Parameters request) {
@@ -125,7 +129,7 @@ public final class Transactions {
 
   private static Finder finder(Reading reading, Lookup kind, String subject, boolean withInput) {
     FullScope.require(reading, "transactions");
-    String columns = TransactionInfo.columns(withInput);
+    String columns = TransactionInfo.columns(withInput) + ", " + Voids.column(reading);
     return new Finder(
         new Finder.Source("_transactions_at", columns, Finder.Source.BY_POSITION, false),
         kind,

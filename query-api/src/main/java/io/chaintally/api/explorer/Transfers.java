@@ -39,6 +39,8 @@ public final class Transfers {
    * @param input an input's number in its transaction
    * @param output an output's number, or that of the output that an input spends
    * @param spentTransaction the one that made the output that an input spends
+   * @param voided whether its transaction was voided at this height or later
+   * @param reversal whether it takes back an earlier transfer, whose parties it swaps
    */
   public record TransferInfo(
       long height,
@@ -53,6 +55,8 @@ public final class Transfers {
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long input,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long output,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String spentTransaction,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean voided,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reversal,
       String token,
       String standard,
       @Nullable String contract,
@@ -175,12 +179,13 @@ public final class Transfers {
   private static List<TransferInfo> describe(Reading reading, List<Row> rows) {
     Map<String, TokenInfo> tokens =
         Tokens.find(reading, Lists.transform(rows, row -> row.text("token")));
+    Voids voids = Voids.among(reading, rows);
     return rows.stream()
-        .map(row -> describe(row, requireNonNull(tokens.get(row.text("token")))))
+        .map(row -> describe(row, requireNonNull(tokens.get(row.text("token"))), voids))
         .toList();
   }
 
-  private static TransferInfo describe(Row row, TokenInfo token) {
+  private static TransferInfo describe(Row row, TokenInfo token, Voids voids) {
     return new TransferInfo(
         row.number("height"),
         row.time("time").toString(),
@@ -196,6 +201,8 @@ public final class Transfers {
         row.numberOrNull("input_index"),
         row.numberOrNull("output_index"),
         emptyToNull(row.text("spent_hash")),
+        voids.covers(row),
+        voids.isReversal(row),
         token.id(),
         token.standard(),
         token.contract(),

@@ -38,6 +38,9 @@ record Activity(Visit visit, @Nullable String self) {
   }
 
   static DomContent failureMark(TransactionInfo transaction) {
+    if (transaction.voided()) {
+      return badge("voided", Tone.ERROR);
+    }
     return Boolean.FALSE.equals(transaction.success()) ? badge("failed", Tone.ERROR) : all();
   }
 
@@ -52,7 +55,7 @@ record Activity(Visit visit, @Nullable String self) {
         new Table<TransactionInfo>("Transactions")
             .column("Transaction", each -> words(names.transaction(each.hash()), failureMark(each)))
             .column("Kind", this::kind, ROOMY)
-            .column("Block", each -> names.block(each.height()))
+            .column(visit.worded("Block"), each -> names.block(each.height()))
             .column("Time", each -> when(each.time()), ROOMY);
     boolean spends = visit.shows(Content.OUTPUTS);
     if (spends) {
@@ -84,8 +87,9 @@ record Activity(Visit visit, @Nullable String self) {
     Names names = new Names(visit);
     Table<TransferInfo> table =
         new Table<TransferInfo>("Transfers")
-            .column("Transaction", each -> names.transaction(each.transaction()))
-            .column("Block", each -> names.block(each.height()), WIDE)
+            .column(
+                "Transaction", each -> words(names.transaction(each.transaction()), voidMark(each)))
+            .column(visit.worded("Block"), each -> names.block(each.height()), WIDE)
             .column("Time", each -> when(each.time()), ROOMY);
     return all(
         moves(table, WIDE).of(page.list(TransferInfo.class), "No transfer is indexed here."),
@@ -98,6 +102,12 @@ record Activity(Visit visit, @Nullable String self) {
         .column("From", each -> party(each.from()), ofParties)
         .column("To", each -> party(each.to()), ofParties)
         .column("Amount", each -> words(direction(each), moved(each)), FIGURE);
+  }
+
+  private static @Nullable DomContent voidMark(TransferInfo transfer) {
+    return transfer.voided()
+        ? badge(transfer.reversal() ? "taken back" : "voided", Tone.ERROR)
+        : null;
   }
 
   private DomContent kind(TransactionInfo transaction) {

@@ -16,6 +16,7 @@ import static j2html.TagCreator.text;
 
 import io.chaintally.api.Balances.Balance;
 import io.chaintally.api.Changes;
+import io.chaintally.api.Content;
 import io.chaintally.api.explorer.NftItems;
 import io.chaintally.api.pages.Parts.Tone;
 import j2html.tags.DomContent;
@@ -37,6 +38,20 @@ record AddressLists(Visit visit) {
             .column("Id", held -> span(hash(held.token())).withClass("muted"), WIDE, WHOLE)
             .column("Balance", AddressLists::balance, FIGURE, WHOLE)
             .opening(narrowed);
+    if (visit.status().has().contains(Content.LOCKS)) {
+      table
+          .column(
+              "Unlocked",
+              held -> new Unit(null, held.decimals()).amount(held.unlocked()),
+              FIGURE,
+              WHOLE,
+              WIDE)
+          .column(
+              "Locked",
+              held -> new Unit(null, held.decimals()).amount(held.locked()),
+              FIGURE,
+              WHOLE);
+    }
     return card(
         cardHeader("Tokens"),
         table.of(page.list(Balance.class), "It is not known to hold any token."),
@@ -49,7 +64,7 @@ record AddressLists(Visit visit) {
     Table<Changes.Change> table =
         new Table<Changes.Change>("Balance changes")
             .column(
-                "Block",
+                visit.worded("Block"),
                 each ->
                     words(
                         names.block(each.height()),

@@ -143,13 +143,18 @@ final class AddressPage {
         held.reason() != null
             ? Untrusted.prose(held.reason())
             : held.pendingRewards() == null || held.pendingRewards().equals("0")
-                ? "at block " + grouped(answer.beside("height", Long.class))
+                ? visit.worded("at block ") + grouped(answer.beside("height", Long.class))
                 : "and " + unit.plain(held.pendingRewards()) + " of pending rewards";
-    return stat("Balance", unit.amount(held.balance()), remark);
+    return all(
+        stat("Balance", unit.amount(held.balance()), remark),
+        held.locked() == null
+            ? null
+            : stat("Locked", unit.amount(held.locked()), "of it cannot be spent yet"));
   }
 
   private DomContent counts(AddressInfo info) {
-    String since = "since block " + grouped(requireNonNull(visit.status().startHeight()));
+    String since =
+        visit.worded("since block ") + grouped(requireNonNull(visit.status().startHeight()));
     if (info.firstHeight() == null) {
       return stat("First seen", muted("never"), since);
     }
@@ -157,8 +162,8 @@ final class AddressPage {
         info.transactions() == null
             ? null
             : stat("Transactions", count(info.transactions()), since),
-        stat("First seen", names.block(info.firstHeight()), "in this block"),
-        stat("Last seen", names.block(info.lastHeight()), "in this block"));
+        stat("First seen", names.block(info.firstHeight()), visit.worded("in this block")),
+        stat("Last seen", names.block(info.lastHeight()), visit.worded("in this block")));
   }
 
   private DomContent origin(AddressInfo info) {

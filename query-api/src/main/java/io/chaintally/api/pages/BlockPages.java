@@ -20,6 +20,7 @@ import static io.chaintally.api.pages.Table.Style.WIDE;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.chaintally.api.Blocks.BlockInfo;
 import io.chaintally.api.Content;
@@ -34,8 +35,8 @@ final class BlockPages {
     Answer page = visit.ask("/blocks").page();
     Names names = new Names(visit);
     Table<BlockInfo> table =
-        new Table<BlockInfo>("Blocks")
-            .column("Block", block -> names.block(block.height()))
+        new Table<BlockInfo>(visit.worded("Blocks"))
+            .column(visit.worded("Block"), block -> names.block(block.height()))
             .column("Time", block -> when(block.time()))
             .column("Hash", block -> span(hash(block.hash())).withClass("muted"), ROOMY)
             .opening(block -> visit.to("blocks", block.height()));
@@ -43,6 +44,9 @@ final class BlockPages {
       table
           .column("Producer", block -> names.address(block.producer()), WIDE)
           .column("Transactions", block -> count(block.transactions()), FIGURE);
+    }
+    if (visit.status().heights().meaning() != null) {
+      table.column("Best block", block -> count(block.chainHeight()), FIGURE);
     }
     if (visit.shows(Content.GAS)) {
       table
@@ -55,16 +59,20 @@ final class BlockPages {
               ROOMY);
     }
     return View.page(
-        "Blocks",
-        heading("Blocks", "The newest first"),
-        card(table.of(page.list(BlockInfo.class), "No block is indexed here."), visit.pager(page)));
+        visit.worded("Blocks"),
+        heading(
+            visit.worded("Blocks"),
+            requireNonNullElse(visit.status().heights().meaning(), "The newest first")),
+        card(
+            table.of(page.list(BlockInfo.class), visit.worded("No block is indexed here.")),
+            visit.pager(page)));
   }
 
   static View one(Visit visit) {
     Answer answer = visit.ask("/blocks/{block}").get();
     BlockInfo block = answer.one(BlockInfo.class);
     long height = block.height();
-    String title = "Block " + grouped(height);
+    String title = visit.worded("Block ") + grouped(height);
     return View.page(
         title,
         heading(
@@ -79,6 +87,7 @@ final class BlockPages {
         card(
             facts(
                 fact("Hash", hash(block.hash())),
+                fact("Best block's height", block.chainHeight(), Figures::count),
                 fact("Parent", block.parentHash(), Names::hash),
                 fact("Producer", block.producer(), new Names(visit)::address),
                 fact("Transactions", block.transactions(), Figures::count),

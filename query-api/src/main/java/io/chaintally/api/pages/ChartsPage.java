@@ -19,7 +19,7 @@ final class ChartsPage {
         heading("Charts", "The newest period is still going on.", series.intervals(visit)),
         columns(
             series.sums("Transactions", Unit.COUNT, TransactionsPoint::transactions),
-            series.sums("Blocks", Unit.COUNT, TransactionsPoint::blocks)),
+            series.sums(visit.worded("Blocks"), Unit.COUNT, TransactionsPoint::blocks)),
         visit.shows(Content.GAS) ? visit.attempt(() -> gas(visit)) : null,
         visit.shows(Content.STAKE) ? StakePages.chart(visit) : null);
   }

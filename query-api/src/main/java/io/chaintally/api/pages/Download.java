@@ -32,14 +32,18 @@ final class Download {
               .formatted(token.coverage()));
     }
     if (finalHeight == null || startHeight == null || finalHeight < startHeight) {
-      return p("There is no download yet: no indexed block is final, so the list could change.");
+      return p(
+          visit.worded(
+              "There is no download yet: no indexed block is final, so the list could change."));
     }
     long at = Math.min(height, finalHeight);
     return all(
         p(
             at == height
-                ? "Every holder at block %s, which is final.".formatted(grouped(at))
-                : "Block %s is not final, so its list could still change. The file holds every holder at block %s, the newest final one."
+                ? visit.worded("Every holder at block %s, which is final.").formatted(grouped(at))
+                : visit
+                    .worded(
+                        "Block %s is not final, so its list could still change. The file holds every holder at block %s, the newest final one.")
                     .formatted(grouped(height), grouped(at))),
         formFor(
             visit.apiLink("tokens", token.id(), "export").with("at", at),

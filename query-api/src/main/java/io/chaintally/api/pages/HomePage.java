@@ -48,7 +48,7 @@ final class HomePage {
         "Overview",
         div(heading(
                 status.network(),
-                scope(status),
+                scope(visit),
                 span(badge("Not live: no answer from the server", Tone.ERROR))
                     .withId("offline")
                     .attr("role", "status")
@@ -66,12 +66,13 @@ final class HomePage {
         all(part("problems", Layout.problems(visit.status())), liveParts(visit)));
   }
 
-  private static String scope(Status status) {
+  private static String scope(Visit visit) {
+    Status status = visit.status();
     if (status.tokens() != null) {
       return "Only chosen tokens are indexed: their transfers and balances";
     }
     return status.has().contains(Content.TRANSACTIONS)
-        ? "Who holds what, at any block"
+        ? visit.worded("Who holds what, at any block")
         : "Token transfers and balances are indexed, and transactions are not";
   }
 
@@ -82,16 +83,19 @@ final class HomePage {
             "totals",
             stats(
                 stat(
-                    "Indexed block",
+                    visit.worded("Indexed block"),
                     new Names(visit).block(status.indexedHeight()),
                     "the newest that can be read"),
                 stat(
-                    "Final block",
+                    visit.worded("Final block"),
                     new Names(visit).block(status.finalHeight()),
                     "it can no longer change"),
-                stat("Node's block", count(status.headHeight()), "the head of the chain"),
+                stat(
+                    visit.worded("Node's block"),
+                    count(status.headHeight()),
+                    "the head of the chain"),
                 stat("Addresses", count(status.addresses()), "seen so far"))),
-        part("progress", progress(status)),
+        part("progress", progress(visit)),
         columns(
             visit.explores() ? part("blocks", latest(visit, "blocks", HomePage::blocks)) : null,
             visit.shows(Content.TRANSACTIONS)
@@ -99,7 +103,8 @@ final class HomePage {
                 : null));
   }
 
-  private static DomContent progress(Status status) {
+  private static DomContent progress(Visit visit) {
+    Status status = visit.status();
     Long indexed = status.indexedHeight();
     Long start = status.startHeight();
     Long target = status.targetHeight() != null ? status.targetHeight() : status.headHeight();
@@ -108,7 +113,8 @@ final class HomePage {
     }
     long left = Math.max(0, target - indexed);
     long done = indexed - start + 1;
-    String range = "%s blocks indexed, from block %s".formatted(grouped(done), grouped(start));
+    String range =
+        visit.worded("%s blocks indexed, from block %s").formatted(grouped(done), grouped(start));
     String state = left > 0 ? grouped(left) + " to go" : caughtUp(status, target);
     return card(
         header(
@@ -132,21 +138,23 @@ final class HomePage {
   private static DomContent latest(
       Visit visit, String what, BiFunction<Names, Answer, DomContent> table) {
     return card(
-        cardHeader("Latest " + what, link(visit.to(what), "All " + what)),
+        cardHeader(
+            visit.worded("Latest " + what), link(visit.to(what), visit.worded("All " + what))),
         visit.attempt(() -> table.apply(new Names(visit), visit.ask("/" + what).first(ROWS))));
   }
 
   private static DomContent blocks(Names names, Answer page) {
+    Visit visit = names.visit();
     Table<BlockInfo> table =
-        new Table<BlockInfo>("Latest blocks")
-            .column("Block", block -> names.block(block.height()))
+        new Table<BlockInfo>(visit.worded("Latest blocks"))
+            .column(visit.worded("Block"), block -> names.block(block.height()))
             .column("Age", block -> age(block.time()));
-    if (names.visit().shows(Content.TRANSACTIONS)) {
+    if (visit.shows(Content.TRANSACTIONS)) {
       table
           .column("Producer", block -> names.address(block.producer()), WIDE)
           .column("Transactions", block -> count(block.transactions()), FIGURE);
     }
-    return table.of(page.list(BlockInfo.class), "No block is indexed yet.");
+    return table.of(page.list(BlockInfo.class), visit.worded("No block is indexed yet."));
   }
 
   private static DomContent transactions(Names names, Answer page) {

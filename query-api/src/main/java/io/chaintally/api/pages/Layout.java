@@ -85,6 +85,7 @@ record Layout(Site site, Assets assets) {
         all(part("problems", problems(status)), page.content()),
         footer(
             span("Times are in UTC. What the index does not know is shown as unknown."),
+            status.heights().meaning() == null ? all() : span(status.heights().meaning()),
             visit.api().serves(Feature.DOCS) ? link(Link.ROOT.at("docs"), "API") : all(),
             link(visit.apiLink("status"), "Status")));
   }
@@ -100,7 +101,7 @@ record Layout(Site site, Assets assets) {
         : warning(
             status.indexedHeight() == null
                 ? "Nothing is indexed yet"
-                : "The index is not up to date: pages show block "
+                : "The index is not up to date: pages show %s ".formatted(status.heights().unit())
                     + grouped(status.indexedHeight()),
             String.join(" ", status.problems()));
   }
@@ -160,7 +161,7 @@ record Layout(Site site, Assets assets) {
             suggesting(
                 "search",
                 entry("search", "q", visit.parameter("q"))
-                    .withPlaceholder("Search by address, hash, block or token")
+                    .withPlaceholder(visit.worded("Search by address, hash, block or token"))
                     .attr("aria-label", "Search"),
                 visit.to("search", "suggestions")))
         .attr("role", "search");
@@ -173,7 +174,7 @@ record Layout(Site site, Assets assets) {
             new Section("Stake", visit.to("stake"), visit.shows(Content.STAKE)),
             new Section("Tokens", visit.to("tokens"), true),
             new Section("NFTs", visit.to("nfts"), visit.shows(Content.NFTS)),
-            new Section("Blocks", visit.to("blocks"), visit.explores()),
+            new Section(visit.worded("Blocks"), visit.to("blocks"), visit.explores()),
             new Section(
                 "Transactions", visit.to("transactions"), visit.shows(Content.TRANSACTIONS)),
             new Section("Charts", visit.to("charts"), visit.shows(Content.TRANSACTIONS)));

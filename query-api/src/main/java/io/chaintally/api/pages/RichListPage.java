@@ -23,6 +23,7 @@ import static io.chaintally.api.pages.Parts.words;
 import static io.chaintally.api.pages.Table.Style.FIGURE;
 import static io.chaintally.api.pages.Table.Style.SLIM;
 import static io.chaintally.api.pages.Table.Style.WHOLE;
+import static io.chaintally.api.pages.Table.Style.WIDE;
 import static j2html.TagCreator.bdi;
 import static j2html.TagCreator.button;
 import static j2html.TagCreator.div;
@@ -30,7 +31,10 @@ import static j2html.TagCreator.label;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.text;
 import static j2html.TagCreator.th;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
+import io.chaintally.api.Content;
 import io.chaintally.api.Holders.Holder;
 import io.chaintally.api.Problem;
 import io.chaintally.api.TokenInfo;
@@ -75,12 +79,15 @@ final class RichListPage {
     }
     Answer page;
     try {
-      page = visit.ask("/tokens/{token}/holders").passing("sort", "at", "from").page();
+      page = visit.ask("/tokens/{token}/holders").passing("sort", "by", "at", "from").page();
     } catch (Problem problem) {
       return withoutList(
           all(
               visit.refuse(problem),
-              div(action(visit.here().with("at", null), "Start again at the newest block"))));
+              div(
+                  action(
+                      visit.here().with("at", null),
+                      visit.worded("Start again at the newest block")))));
     }
     TokenInfo token = page.beside("token", TokenInfo.class);
     long height = page.beside("height", Long.class);
@@ -94,7 +101,8 @@ final class RichListPage {
         Coverage.notice(token),
         totals(token, height),
         card(
-            table(token).of(page.list(Holder.class), "Nobody is listed here at this block."),
+            table(token)
+                .of(page.list(Holder.class), visit.worded("Nobody is listed here at this block.")),
             visit.pager(page, jump(height))));
   }
 
@@ -114,7 +122,8 @@ final class RichListPage {
   }
 
   private View withoutList(DomContent content) {
-    return View.page(TITLE, heading(TITLE, "Who holds what, at any block"), pickers(), content);
+    return View.page(
+        TITLE, heading(TITLE, visit.worded("Who holds what, at any block")), pickers(), content);
   }
 
   private DomContent pickers() {
@@ -133,7 +142,7 @@ final class RichListPage {
                             .withPlaceholder("Choose by name, symbol or id"),
                         new Link(visit.to("holders", "suggestions").path(), withoutToken.query())))
                 .withClass("field")),
-        changing(here, "At block", number(isHeight ? at : null, "Newest"), "at"),
+        changing(here, visit.worded("At block"), number(isHeight ? at : null, "Newest"), "at"),
         changing(
             here,
             "At time (UTC)",
@@ -157,10 +166,10 @@ final class RichListPage {
     return stats(
         TokenStats.holders(token),
         TokenStats.supply(token),
-        TokenStats.transfers(token),
+        TokenStats.transfers(visit, token),
         stat("Addresses", count(visit.status().addresses()), "on the network to date"),
         stat(
-            "At block",
+            visit.worded("At block"),
             new Names(visit).block(height),
             visit.isFinal(height) ? "final" : "not final yet"));
   }
@@ -169,19 +178,44 @@ final class RichListPage {
     Unit unit = Unit.of(token);
     Function<Holder, Link> opened =
         holder -> new Names(visit).addressLink(holder.address()).with("token", token.id());
-    ThTag balance =
-        th(link(
-                    visit.here().with("sort", ascending ? null : "asc"),
-                    bdi(unit.heading("Balance")),
-                    span(ascending ? " ↑" : " ↓").attr("aria-hidden", true))
-                .withTitle(ascending ? "Show the largest first" : "Show the smallest first"))
-            .attr("aria-sort", ascending ? "ascending" : "descending");
-    return new Table<Holder>("Holders")
-        .column("#", holder -> muted(grouped(holder.rank())), FIGURE, SLIM)
-        .column("Address", holder -> link(opened.apply(holder), hash(holder.address())), WHOLE)
-        .column(balance, holder -> unit.aligned(holder.balance()), FIGURE, WHOLE)
-        .column("Share", holder -> share(holder.share()), FIGURE)
-        .opening(opened);
+    Table<Holder> table =
+        new Table<Holder>("Holders")
+            .column("#", holder -> muted(grouped(holder.rank())), FIGURE, SLIM)
+            .column("Address", holder -> link(opened.apply(holder), hash(holder.address())), WHOLE)
+            .column(
+                sorting(unit.heading("Balance"), ""),
+                holder -> unit.aligned(holder.balance()),
+                FIGURE,
+                WHOLE);
+    if (visit.status().has().contains(Content.LOCKS)) {
+      table
+          .column(
+              sorting("Unlocked", "unlocked"),
+              holder -> unit.aligned(requireNonNull(holder.unlocked())),
+              FIGURE,
+              WHOLE,
+              WIDE)
+          .column(
+              sorting("Locked", "locked"),
+              holder -> unit.aligned(requireNonNull(holder.locked())),
+              FIGURE,
+              WHOLE);
+    }
+    return table.column("Share", holder -> share(holder.share()), FIGURE).opening(opened);
+  }
+
+  /** A heading that ranks by its column, or turns the list round if that is so already. */
+  private ThTag sorting(String heading, String by) {
+    Link ranked = visit.here().with("by", Strings.emptyToNull(by)).with("sort", null);
+    if (!visit.text("by").replace("balance", "").equalsIgnoreCase(by)) {
+      return th(link(ranked, bdi(heading)).withTitle("Show the largest first"));
+    }
+    return th(link(
+                ranked.with("sort", ascending ? null : "asc"),
+                bdi(heading),
+                span(ascending ? " ↑" : " ↓").attr("aria-hidden", true))
+            .withTitle(ascending ? "Show the largest first" : "Show the smallest first"))
+        .attr("aria-sort", ascending ? "ascending" : "descending");
   }
 
   /** It keeps to the block that is shown. */

@@ -13,9 +13,12 @@ import io.chaintally.api.explorer.TransactionInfo;
 import io.chaintally.api.explorer.Transfers.TransferInfo;
 import j2html.tags.DomContent;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The inputs and the outputs of a transaction. */
 record Spending(Visit visit, TransactionInfo transaction) {
+  private static final String NEVER_COUNTED = "It never counted, so it moved nothing.";
+
   DomContent inputs(Answer page) {
     Names names = new Names(visit);
     List<TransferInfo> inputs = page.list(TransferInfo.class);
@@ -24,7 +27,7 @@ record Spending(Visit visit, TransactionInfo transaction) {
     Table<TransferInfo> table =
         new Table<TransferInfo>("Inputs")
             .column("No.", each -> text(String.valueOf(each.input())), SLIM)
-            .column("From", each -> names.address(each.from()), WHOLE)
+            .column("From", each -> names.address(each.reversal() ? each.to() : each.from()), WHOLE)
             .column(
                 "Spends",
                 each ->
@@ -38,7 +41,9 @@ record Spending(Visit visit, TransactionInfo transaction) {
             inputs,
             count == 0
                 ? "It spends nothing."
-                : "What it spends lies before the first indexed block."),
+                : transaction.voided()
+                    ? NEVER_COUNTED
+                    : "What it spends lies before the first indexed block."),
         isWhole && !inputs.isEmpty() && inputs.size() < count
             ? Parts.empty(
                 "What %d more spend lies before the first indexed block."
@@ -50,11 +55,14 @@ record Spending(Visit visit, TransactionInfo transaction) {
     Names names = new Names(visit);
     return new Table<TransferInfo>("Outputs")
         .column("No.", each -> text(String.valueOf(each.output())), SLIM)
-        .column(
-            "To",
-            each -> each.to() == null ? muted("nobody can spend it") : names.address(each.to()),
-            WHOLE)
+        .column("To", each -> owner(names, each.reversal() ? each.from() : each.to()), WHOLE)
         .column("Amount", new Activity(visit)::moved, FIGURE, WHOLE)
-        .of(page.list(TransferInfo.class), "It has no output.");
+        .of(
+            page.list(TransferInfo.class),
+            transaction.voided() ? NEVER_COUNTED : "It has no output.");
+  }
+
+  private static DomContent owner(Names names, @Nullable String address) {
+    return address == null ? muted("nobody can spend it") : names.address(address);
   }
 }

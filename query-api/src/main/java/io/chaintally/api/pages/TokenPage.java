@@ -84,7 +84,7 @@ final class TokenPage {
         stats(
             TokenStats.holders(token),
             TokenStats.supply(token),
-            TokenStats.transfers(token),
+            TokenStats.transfers(visit, token),
             token.decimals() == null
                 ? null
                 : stat("Decimals", count(token.decimals()), "amounts are shown with them")),
@@ -135,14 +135,15 @@ final class TokenPage {
             .column("Holders", each -> count(each.holders()), FIGURE)
             .column("Together", each -> unit.aligned(each.balance()), FIGURE, WIDE)
             .column("Share", each -> share(each.share()), FIGURE);
-    String none = "Nobody is known to hold it at this block.";
+    String none = visit.worded("Nobody is known to hold it at this block.");
     return all(
         card(
             cardHeader(
-                "The largest holders at block " + grouped(answer.beside("height", Long.class)),
+                visit.worded("The largest holders at block ")
+                    + grouped(answer.beside("height", Long.class)),
                 changing(
                     visit.here(),
-                    "At block or date",
+                    visit.worded("At block or date"),
                     entry("text", visit.parameter("at")).withPlaceholder("Newest"),
                     "at")),
             top.of(spread.top(), none)),
@@ -155,10 +156,10 @@ final class TokenPage {
             formFor(
                     visit.to("tokens", token.id(), "movers"),
                     field(
-                        "From block or date",
+                        visit.worded("From block or date"),
                         entry("text", "first", visit.parameter("first")).withPlaceholder("Recent")),
                     field(
-                        "To block or date",
+                        visit.worded("To block or date"),
                         entry("text", "last", visit.parameter("last")).withPlaceholder("Newest")),
                     button("Go"))
                 .withClass("inline")),
@@ -172,7 +173,8 @@ final class TokenPage {
     Movers movers = answer.one(Movers.class);
     DomContent range =
         muted(
-            "From block %s to %s"
+            visit
+                .worded("From block %s to %s")
                 .formatted(
                     grouped(answer.beside("first", Long.class)),
                     grouped(answer.beside("last", Long.class))));

@@ -29,10 +29,12 @@ final class TokenStats {
                 : "the sum of all balances");
   }
 
-  static DomContent transfers(TokenInfo token) {
+  static DomContent transfers(Visit visit, TokenInfo token) {
     return token.transfers() == null
         ? all()
         : stat(
-            "Transfers", count(token.transfers()), "since block " + grouped(token.firstHeight()));
+            "Transfers",
+            count(token.transfers()),
+            visit.worded("since block ") + grouped(token.firstHeight()));
   }
 }

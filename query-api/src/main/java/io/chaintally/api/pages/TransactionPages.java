@@ -98,7 +98,7 @@ final class TransactionPages {
     Answer answer = visit.ask(ROUTE).get();
     TransactionInfo sent = answer.one(TransactionInfo.class);
     Unit coin = Activity.coin(answer);
-    long confirmations = answer.beside("confirmations", Long.class);
+
     return View.page(
         "Transaction " + sent.hash(),
         heading(
@@ -108,16 +108,14 @@ final class TransactionPages {
                     ? badge("succeeded", Tone.SUCCESS)
                     : Activity.failureMark(sent)),
             hash(sent.hash())),
+        sent.voided()
+            ? Parts.error(
+                "This transaction is voided",
+                "It does not count: what it spent is back with its owners, and its outputs belong to nobody.")
+            : all(),
         card(
             facts(
-                fact(
-                    "Block",
-                    words(
-                        names.block(sent.height()),
-                        BlockPages.finality(answer.beside("final", Boolean.class)),
-                        muted(
-                            grouped(confirmations)
-                                + (confirmations == 1 ? " confirmation" : " confirmations")))),
+                fact(visit.worded("Block"), words(names.block(sent.height()), standing(answer))),
                 fact("Time", text(moment(sent.time()) + " UTC")),
                 fact("Issued by", sent.issuedBy(), names::transaction),
                 fact("From", sent.from(), names::address),
@@ -139,6 +137,19 @@ final class TransactionPages {
                 fact("Nonce", sent.nonce(), Unit.COUNT::amount),
                 "0x".equals(sent.input()) ? null : fact("Input", sent.input(), TagCreator::code))),
         lists.apply(sent));
+  }
+
+  private DomContent standing(Answer answer) {
+    if (visit.status().has().contains(Content.VOIDING)) {
+      return muted(
+          answer.one(TransactionInfo.class).voided()
+              ? "voided since then"
+              : "counted since then, unless the node voids it later");
+    }
+    long confirmations = answer.beside("confirmations", Long.class);
+    return words(
+        BlockPages.finality(answer.beside("final", Boolean.class)),
+        muted(grouped(confirmations) + (confirmations == 1 ? " confirmation" : " confirmations")));
   }
 
   /** Two lists share the page, so a long one goes on at an address of its own. */

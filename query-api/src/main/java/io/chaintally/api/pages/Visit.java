@@ -5,6 +5,7 @@ import static io.chaintally.api.pages.Parts.all;
 import static j2html.TagCreator.nav;
 import static j2html.TagCreator.span;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
@@ -56,6 +57,13 @@ final class Visit {
   /** Whether the network has it, and the routes that show it are served. */
   boolean shows(Content content) {
     return status.has().contains(content) && (content == Content.STAKE || explores());
+  }
+
+  /** A text of our own about blocks, in the word for what this network's heights count. */
+  String worded(String text) {
+    String unit = status.heights().unit();
+    return text.replace("block", unit)
+        .replace("Block", Ascii.toUpperCase(unit.charAt(0)) + unit.substring(1));
   }
 
   boolean explores() {

@@ -3,6 +3,7 @@ package io.chaintally.api.server;
 import com.clickhouse.client.api.Client;
 import io.chaintally.api.AnswerCache;
 import io.chaintally.api.CoreRoutes;
+import io.chaintally.api.FamilyRoutes;
 import io.chaintally.api.Feature;
 import io.chaintally.api.Host;
 import io.chaintally.api.MonitoringRoutes;
@@ -22,6 +23,7 @@ import io.chaintally.api.pages.PageRoutes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
 /** The HTTP API: every feature's routes on one server. */
@@ -57,6 +59,7 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(ExplorerRoutes.all());
     routes.add(HolderExport.route(settings.access().limits().contractChecks()));
     routes.addAll(EtherscanApi.routes(networks));
+    ServiceLoader.load(FamilyRoutes.class).forEach(own -> routes.addAll(own.all(networks)));
     routes.addAll(MonitoringRoutes.all(host, networks::whyNotReady));
 
     routes.add(events.route());

@@ -150,6 +150,7 @@ public final class EvmDecoder implements BlockDecoder {
         null,
         null,
         null,
+        null,
         null);
   }
 

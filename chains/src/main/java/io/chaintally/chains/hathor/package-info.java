@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.chains.hathor;
+
+import org.jspecify.annotations.NullMarked;

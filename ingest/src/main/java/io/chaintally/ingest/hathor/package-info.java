@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.ingest.hathor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.api.hathor;
+
+import org.jspecify.annotations.NullMarked;

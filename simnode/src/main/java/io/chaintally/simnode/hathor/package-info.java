@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.simnode.hathor;
+
+import org.jspecify.annotations.NullMarked;

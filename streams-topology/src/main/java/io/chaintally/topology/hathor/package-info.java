@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.topology.hathor;
+
+import org.jspecify.annotations.NullMarked;
