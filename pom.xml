@@ -226,23 +226,6 @@
         <version>4.13.0</version>
       </dependency>
       <dependency>
-        <groupId>org.bitcoinj</groupId>
-        <artifactId>bitcoinj-core</artifactId>
-        <version>0.17</version>
-        <exclusions>
-          <!-- web3j brings the same classes. -->
-          <exclusion>
-            <groupId>org.bouncycastle</groupId>
-            <artifactId>bcprov-jdk15to18</artifactId>
-          </exclusion>
-          <!-- For its wallet files. -->
-          <exclusion>
-            <groupId>com.google.protobuf</groupId>
-            <artifactId>protobuf-javalite</artifactId>
-          </exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
         <groupId>org.msgpack</groupId>
         <artifactId>msgpack-core</artifactId>
         <version>0.9.12</version>

@@ -55,9 +55,5 @@
       <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.bitcoinj</groupId>
-      <artifactId>bitcoinj-core</artifactId>
-    </dependency>
   </dependencies>
 </project>

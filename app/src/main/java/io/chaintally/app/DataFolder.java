@@ -33,9 +33,9 @@ public final class DataFolder implements AutoCloseable {
   private record Manifest(int format, boolean embedded) {}
 
   /** A node as it was given, key and all. */
-  public record Node(String url, Map<String, String> headers) {
+  public record Node(String url, Map<String, String> headers, @Nullable String cookieFile) {
     public Provider provider() {
-      return new Provider(url, headers);
+      return new Provider(url, headers, cookieFile == null ? null : Path.of(cookieFile));
     }
 
     @Override

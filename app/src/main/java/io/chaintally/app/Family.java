@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Enums;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.algorand.AlgorandFormat;
+import io.chaintally.chains.bitcoin.BitcoinFormat;
+import io.chaintally.chains.bitcoin.Coin;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.chains.hathor.HathorFormat;
 import io.chaintally.topology.BlockDecoder;
 import io.chaintally.topology.algorand.AlgorandDecoder;
+import io.chaintally.topology.bitcoin.BitcoinDecoder;
 import io.chaintally.topology.evm.EvmDecoder;
 import io.chaintally.topology.hathor.HathorDecoder;
 import java.util.Locale;
@@ -18,6 +21,7 @@ import java.util.Optional;
 public enum Family {
   EVM,
   ALGORAND,
+  BITCOIN,
   HATHOR;
 
   /** By its name in any letter case. */
@@ -36,12 +40,14 @@ public enum Family {
       case EVM -> new EvmFormat();
       case ALGORAND -> new AlgorandFormat();
       case HATHOR -> new HathorFormat();
+      case BITCOIN -> new BitcoinFormat(() -> Optional.ofNullable(Coin.storedIn(network.source())));
     };
   }
 
   BlockDecoder.Factory decoders(StoredNetwork network) {
     return switch (this) {
       case EVM -> EvmDecoder::new;
+      case BITCOIN -> BitcoinDecoder::new;
       case ALGORAND ->
           memory -> new AlgorandDecoder(memory, requireNonNull(network.stake()).exitLag());
       case HATHOR -> HathorDecoder::new;

@@ -4,7 +4,10 @@ import com.clickhouse.client.api.Client;
 import com.google.common.base.Suppliers;
 import io.chaintally.api.Network;
 import io.chaintally.app.nft.NftJob;
+import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.algorand.AlgorandFormat;
+import io.chaintally.chains.bitcoin.BitcoinFormat;
+import io.chaintally.chains.bitcoin.Coin;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.chains.hathor.HathorFormat;
 import io.chaintally.ingest.Auditor;
@@ -12,6 +15,8 @@ import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.algorand.AlgorandSource;
+import io.chaintally.ingest.bitcoin.BitcoinSettings;
+import io.chaintally.ingest.bitcoin.BitcoinSource;
 import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
@@ -21,6 +26,8 @@ import io.chaintally.ingest.hathor.HathorSource;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.sink.Retention;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +53,22 @@ public record NetworkPlan(
    *
    * @param connect fails if no node answers
    * @param node for the API to ask
+   * @param format null unless it is the node that tells how addresses are spelt
    */
   public record Feed(
       Supplier<ChainSource> connect,
       Function<Client, Auditor> auditor,
       IndexRange range,
-      Network.@Nullable Node node) {}
+      Network.@Nullable Node node,
+      @Nullable ChainFormat format) {
+    public Feed(
+        Supplier<ChainSource> connect,
+        Function<Client, Auditor> auditor,
+        IndexRange range,
+        Network.@Nullable Node node) {
+      this(connect, auditor, range, node, null);
+    }
+  }
 
   public static NetworkPlan evm(
       String name,
@@ -100,6 +117,29 @@ public record NetworkPlan(
     return new NetworkPlan(name, stored, retention, feed, job);
   }
 
+  /** Until the source is open, the coin is the stored network's, if there is one. */
+  public static NetworkPlan bitcoin(
+      String name,
+      BitcoinSettings settings,
+      @Nullable StoredNetwork stored,
+      IndexRange range,
+      int shards,
+      Retention retention) {
+    AtomicReference<Optional<Coin>> coin =
+        new AtomicReference<>(
+            Optional.ofNullable(stored).map(network -> Coin.storedIn(network.source())));
+    return new NetworkPlan(
+        name,
+        new StoredNetwork(BitcoinFormat.NAME, shards, null, Map.of()),
+        retention,
+        new Feed(
+            () -> new BitcoinSource(settings, known -> coin.set(Optional.of(known))),
+            clickHouse -> Auditor.NONE,
+            range,
+            null,
+            new BitcoinFormat(coin::get)));
+  }
+
   public int shards() {
     return stored.shards();
   }
@@ -109,6 +149,7 @@ public record NetworkPlan(
   }
 
   public Network served() {
-    return stored.served(name, feed == null ? null : feed.node());
+    Network network = stored.served(name, feed == null ? null : feed.node());
+    return feed == null || feed.format() == null ? network : network.withFormat(feed.format());
   }
 }

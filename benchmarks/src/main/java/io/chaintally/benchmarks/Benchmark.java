@@ -27,6 +27,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       StakeBenchmark.class,
       HathorBenchmark.class,
+      BitcoinBenchmark.class,
       FaultsBenchmark.class,
       ApiBenchmark.class,
       RoutesBenchmark.class

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Chaintally as a user runs it. In the full scope and without traces, it does Atlas's work. */
 record Chaintally(List<String> options) implements Contestant {
-  private static final String ACTIVE_BYTES =
+  static final String ACTIVE_BYTES =
       "SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = currentDatabase()";
 
   Chaintally(String... options) {

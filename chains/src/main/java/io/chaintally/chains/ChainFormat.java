@@ -1,6 +1,7 @@
 package io.chaintally.chains;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How one chain family spells addresses and token ids. */
@@ -66,6 +67,11 @@ public interface ChainFormat {
 
   default Heights heights() {
     return Heights.BLOCKS;
+  }
+
+  /** What it was set up with, if the family's chains differ in how they spell addresses. */
+  default Map<String, String> parameters() {
+    return Map.of();
   }
 
   /** Why the address's balance of the token is not indexed, or null if it is. */

@@ -1,7 +1,5 @@
 package io.chaintally.ingest;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Stopwatch;
 import io.chaintally.avro.Frame;
 import io.chaintally.chains.Moment;
@@ -12,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import org.apache.avro.message.RawMessageEncoder;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the blocks that ingest would fetch, and tells the source of no progress. */
@@ -152,21 +152,29 @@ public final class Survey {
   }
 
   private static int transactionsIn(Frame frame) {
-    return frame.getEvm() != null
-        ? frame.getEvm().getTransactions().size()
-        : requireNonNull(frame.getAlgorand()).getTransactions().size();
+    SpecificRecordBase block = blockIn(frame);
+    return block.hasField("transactions") ? ((List<?>) block.get("transactions")).size() : 0;
   }
 
   private static int typicalBytes(List<SourceBlock> blocks) throws IOException {
     long bytes = 0;
-    for (SourceBlock block : blocks) {
-      Frame frame = block.frame();
+    for (SourceBlock each : blocks) {
+      SpecificRecordBase block = blockIn(each.frame());
       bytes +=
-          (frame.getEvm() != null
-                  ? frame.getEvm().toByteBuffer()
-                  : requireNonNull(frame.getAlgorand()).toByteBuffer())
+          new RawMessageEncoder<>(block.getSpecificData(), block.getSchema())
+              .encode(block)
               .remaining();
     }
     return (int) (bytes / blocks.size());
+  }
+
+  /** A frame that has no header yet has one record: the block of its family. */
+  private static SpecificRecordBase blockIn(Frame frame) {
+    return frame.getSchema().getFields().stream()
+        .map(field -> frame.get(field.pos()))
+        .filter(SpecificRecordBase.class::isInstance)
+        .map(SpecificRecordBase.class::cast)
+        .findFirst()
+        .orElseThrow();
   }
 }

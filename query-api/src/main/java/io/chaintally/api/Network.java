@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Network(
     String name, ChainFormat format, boolean hasStake, Scope scope, @Nullable Node node) {
+  public Network withFormat(ChainFormat other) {
+    return new Network(name, other, hasStake, scope, node);
+  }
+
   public interface Node {
     /** The native balance after the block with this hash. */
     BigInteger balance(String address, String blockHash);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.chaintally.chains.Heights;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Status(
     String network,
     String chain,
+    Map<String, String> parameters,
     String scope,
     @Nullable Set<String> tokens,
     List<Content> has,
@@ -45,6 +47,7 @@ public record Status(
     return new Status(
         network.name(),
         network.format().name(),
+        network.format().parameters(),
         network.scope().name(),
         network.scope().tokens().isEmpty() ? null : network.scope().tokens(),
         Content.of(network),

@@ -2,8 +2,11 @@ package io.chaintally.simnode;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.javalin.http.Context;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,10 +57,38 @@ public final class Faults {
     return requests;
   }
 
-  /** Counts a request, and says whether it is refused. */
-  synchronized Optional<Refusal> admit() {
+  /** Serves a plain HTTP request, unless a gateway fails first. The node makes the body. */
+  public void pass(Context context, Function<Optional<Fault>, byte[]> node) {
+    if (turnsAway(context)) {
+      return;
+    }
+    Optional<Fault> fault = draw().map(Strike::fault);
+    if (!failsAtGateway(context, fault.orElse(null))) {
+      byte[] body = node.apply(fault);
+      context.result(
+          fault.orElse(null) == Fault.CUT_OFF_BODY ? Arrays.copyOf(body, body.length / 2) : body);
+    }
+  }
+
+  /** Counts a request, and answers it if it is refused. */
+  synchronized boolean turnsAway(Context context) {
     requests++;
-    return Optional.ofNullable(refusal);
+    if (refusal != null) {
+      context.status(refusal.status()).result(refusal.body());
+      Optional.ofNullable(refusal.retryAfter())
+          .ifPresent(when -> context.header("Retry-After", when));
+    }
+    return refusal != null;
+  }
+
+  /** Answers a request if its fault is a gateway's. */
+  static boolean failsAtGateway(Context context, @Nullable Fault fault) {
+    if (fault == Fault.RATE_LIMIT) {
+      context.status(429).header("Retry-After", "1").result("Too Many Requests");
+    } else if (fault == Fault.SERVER_ERROR) {
+      context.status(500).html("<html><body><h1>500 Internal Server Error</h1></body></html>");
+    }
+    return fault == Fault.RATE_LIMIT || fault == Fault.SERVER_ERROR;
   }
 
   synchronized Optional<Strike> draw() {

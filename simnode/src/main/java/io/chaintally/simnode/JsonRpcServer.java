@@ -50,21 +50,13 @@ public final class JsonRpcServer implements AutoCloseable {
 
   private void serve(Context context) throws IOException {
     byte[] request = context.req().getInputStream().readAllBytes();
-    Faults.Refusal refusal = faults.admit().orElse(null);
-    if (refusal != null) {
-      context.status(refusal.status()).result(refusal.body());
-      Optional.ofNullable(refusal.retryAfter())
-          .ifPresent(when -> context.header("Retry-After", when));
+    if (faults.turnsAway(context)) {
       return;
     }
     Uninterruptibles.sleepUninterruptibly(handler.latency());
     Optional<Faults.Strike> strike = faults.draw();
     Fault fault = strike.map(Faults.Strike::fault).orElse(null);
-    if (fault == Fault.RATE_LIMIT) {
-      context.status(429).header("Retry-After", "1").result("Too Many Requests");
-    } else if (fault == Fault.SERVER_ERROR) {
-      context.status(500).html("<html><body><h1>500 Internal Server Error</h1></body></html>");
-    } else {
+    if (!Faults.failsAtGateway(context, fault)) {
       Random details = new Random(strike.map(Faults.Strike::seed).orElse(0L));
       send(context, answer(request, fault, details), fault == Fault.CUT_OFF_BODY);
     }

@@ -25,6 +25,7 @@ public final class TokenActivity {
   private final Token token;
   private final Map<String, Folded> updates = new LinkedHashMap<>();
   private @Nullable String doubt;
+  private boolean missesUpdate;
   private int transfers;
   private BigInteger volume = BigInteger.ZERO;
 
@@ -54,6 +55,11 @@ public final class TokenActivity {
   /** Gives the balance that the node has after the whole block. It checks the deltas, and wins. */
   public void read(String address, BigInteger balance) {
     updates.computeIfAbsent(address, key -> new Folded()).reading = balance;
+  }
+
+  /** The block also changes some balance in a way that is not known. It can be anyone's. */
+  public void missUpdate() {
+    missesUpdate = true;
   }
 
   void doubt(String reason) {
@@ -88,7 +94,7 @@ public final class TokenActivity {
                     update.sets,
                     bytes(update.before),
                     bytes(update.reading))));
-    return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list, doubt);
+    return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list, doubt, missesUpdate);
   }
 
   private static @Nullable ByteBuffer bytes(@Nullable BigInteger amount) {

@@ -56,6 +56,9 @@ final class TokenFold {
     if (updates.getDoubt() != null) {
       distrust(updates.getDoubt());
     }
+    if (updates.getMissesUpdate() && token.getCoverage() == Coverage.complete) {
+      distrust("It is spent from an unknown source");
+    }
     List<BalanceChange> changes = new ArrayList<>();
     for (Update update : updates.getUpdates()) {
       BalanceChange change = apply(update);
@@ -80,13 +83,18 @@ final class TokenFold {
   private @Nullable BalanceChange apply(Update update) {
     BigInteger amount = Amounts.signed(update.getAmount());
     BigInteger reading = update.getReading() == null ? null : Amounts.signed(update.getReading());
-    if (!update.getSets() && amount.signum() == 0 && reading == null) {
+    boolean isKnown = !updates.getMissesUpdate();
+    if (isKnown && !update.getSets() && amount.signum() == 0 && reading == null) {
       return null;
     }
     Slot<BigInteger> slot = state.balance(token.getId(), update.getAddress());
     BigInteger previous = slot.entry() == null ? untouchedBalance : slot.value();
     BigInteger delta = update.getSets() ? deltaOfSet(update, previous, amount) : amount;
     BigInteger balance = update.getSets() ? amount : previous == null ? null : previous.add(amount);
+    if (!isKnown) {
+      delta = null;
+      balance = null;
+    }
     if (reading != null && !reading.equals(balance)) {
       check(update.getAddress(), reading, balance, amount);
       if (token.getCoverage() == Coverage.unreliable) {

@@ -120,7 +120,7 @@ final class Comparison {
 
   private void compareBalances(JsonNode token, Map<String, BigInteger> indexed) {
     String id = token.get("id").asText();
-    Map<String, BigInteger> actual = node.balances(token, indexed.keySet());
+    Map<String, BigInteger> actual = node.balancesBeside(token, indexed);
     balances += actual.size();
     indexed.forEach(
         (address, balance) -> {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.EvmFormat;
-import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.evm.BalanceReader;
 import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.Question;
@@ -15,16 +14,11 @@ import io.chaintally.ingest.evm.Readings;
 import io.chaintally.ingest.rpc.Priority;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
-import io.github.resilience4j.core.IntervalFunction;
-import io.github.resilience4j.retry.Retry;
-import io.github.resilience4j.retry.RetryConfig;
 import java.math.BigInteger;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An EVM node's balanceOf, totalSupply and coin balances at one block's hash. */
@@ -32,21 +26,15 @@ final class EvmWitness implements Witness {
   private final RpcClient rpc;
   private final BalanceReader reader;
   private final BlockId block;
-  private final Retry retry =
-      Retry.of(
-          "verify",
-          RetryConfig.custom()
-              .maxAttempts(3)
-              .intervalFunction(IntervalFunction.ofExponentialBackoff(Duration.ofMillis(200), 3))
-              .retryExceptions(NodeException.class)
-              .build());
 
   EvmWitness(Summons summons) {
     rpc = new RpcClient(summons.nodes(), summons.rpcRate());
     long height = summons.height();
     String hash = summons.hash();
     reader = new BalanceReader(rpc.at(Priority.USER));
-    block = new BlockId(height, hash != null ? hash : ask(() -> new EvmNode(rpc).hashAt(height)));
+    block =
+        new BlockId(
+            height, hash != null ? hash : Witness.ask(() -> new EvmNode(rpc).hashAt(height)));
   }
 
   @Override
@@ -96,23 +84,12 @@ final class EvmWitness implements Witness {
   }
 
   private Readings read(Collection<Question> questions) {
-    Readings readings = ask(() -> reader.read(questions));
+    Readings readings = Witness.ask(() -> reader.read(questions));
     if (!readings.withoutState().isEmpty()) {
       throw new Failure(
           "Cannot compare: the node has no state for block " + block.height(),
           "Pass an archive node with --rpc, or a recent block with --at");
     }
     return readings;
-  }
-
-  private <T> T ask(Supplier<T> question) {
-    try {
-      return retry.executeSupplier(question);
-    } catch (NodeException e) {
-      throw new Failure(
-          "Cannot compare: " + e.getMessage(),
-          "Check that --rpc names a working node of this chain that has reached the block",
-          e);
-    }
   }
 }

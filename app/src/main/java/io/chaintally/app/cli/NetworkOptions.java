@@ -50,9 +50,16 @@ final class NetworkOptions {
   private List<String> headers = new ArrayList<>();
 
   @Option(
+      names = "--rpc-cookie",
+      paramLabel = "FILE",
+      description =
+          "A Bitcoin-style node's .cookie file, or as HOST:PORT=FILE that of one of them. Repeats.")
+  private List<String> cookies = new ArrayList<>();
+
+  @Option(
       names = "--chain",
       paramLabel = "FAMILY",
-      description = "evm, algorand or hathor. Default: the stored network's, else evm.")
+      description = "evm, algorand, bitcoin or hathor. Default: the stored network's, else evm.")
   private @Nullable String chain;
 
   @Option(
@@ -108,13 +115,14 @@ final class NetworkOptions {
   @Option(
       names = "--reorg-depth",
       paramLabel = "N",
-      description = "EVM: how deep a block is final if the node names none (default: 256).")
+      description = "How deep a block is final if the node names none (EVM: 256, Bitcoin: 100).")
   private @Nullable Integer reorgDepth;
 
   @Mixin private final EvmOptions evm = new EvmOptions();
 
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
   @Mixin private final HathorOptions hathor = new HathorOptions();
+  @Mixin private final BitcoinOptions bitcoin = new BitcoinOptions();
 
   private final Supplier<RpcClient> rpc =
       Suppliers.memoize(() -> new RpcClient(providers(), rpcRate));
@@ -196,7 +204,8 @@ final class NetworkOptions {
   }
 
   List<DataFolder.Node> nodes() {
-    return NodeHeaders.assign(urls, ConfigFile.pairs(headers, "--headers"));
+    return NodeCookies.assign(
+        NodeHeaders.assign(urls, ConfigFile.pairs(headers, "--headers")), cookies);
   }
 
   List<Provider> providers() {
@@ -212,6 +221,7 @@ final class NetworkOptions {
       case EVM -> evm;
       case ALGORAND -> algorand;
       case HATHOR -> hathor;
+      case BITCOIN -> bitcoin;
     };
   }
 

@@ -19,7 +19,7 @@ final class NodeHeaders {
   static List<DataFolder.Node> assign(List<String> urls, Map<String, String> headers) {
     Set<String> hosts = urls.stream().map(NodeHeaders::hostOf).collect(Collectors.toSet());
     List<DataFolder.Node> nodes =
-        urls.stream().map(url -> new DataFolder.Node(url, new HashMap<>())).toList();
+        urls.stream().map(url -> new DataFolder.Node(url, new HashMap<>(), null)).toList();
     headers.forEach(
         (key, value) -> {
           int slash = key.indexOf('/');

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Lists;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.Family;
 import io.chaintally.chains.ChainFormat;
@@ -67,6 +68,12 @@ final class VerifyCommand extends AskCommand {
   private List<String> urls = new ArrayList<>();
 
   @Option(
+      names = "--rpc-cookie",
+      paramLabel = "FILE",
+      description = "The .cookie file of the node that --rpc names.")
+  private List<String> cookies = new ArrayList<>();
+
+  @Option(
       names = "--rpc-rate",
       paramLabel = "N",
       description = "At most N calls a second to the nodes.")
@@ -126,6 +133,7 @@ final class VerifyCommand extends AskCommand {
     return switch (Family.named(chain).orElseThrow()) {
       case EVM -> new EvmWitness(summons(height, hash));
       case HATHOR -> new HathorWitness(summons(height, hash));
+      case BITCOIN -> new BitcoinWitness(summons(height, hash), this::get);
       case ALGORAND ->
           throw new Failure(
               "verify has nothing to compare on the Algorand network " + network(),
@@ -134,7 +142,10 @@ final class VerifyCommand extends AskCommand {
   }
 
   private Witness.Summons summons(long height, @Nullable String hash) {
-    List<Provider> nodes = urls.stream().map(Provider::new).toList();
+    List<Provider> nodes =
+        Lists.transform(
+            NodeCookies.assign(NodeHeaders.assign(urls, Map.of()), cookies),
+            DataFolder.Node::provider);
     Path folder = dataFolder();
     if (nodes.isEmpty() && folder != null) {
       nodes = DataFolder.nodes(folder, network());

@@ -1,11 +1,18 @@
 package io.chaintally.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.Provider;
+import io.chaintally.schemas.Failure;
+import io.github.resilience4j.core.IntervalFunction;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +41,11 @@ interface Witness extends AutoCloseable {
   /** By address. Those for which the token gives no answer are left out. */
   Map<String, BigInteger> balances(JsonNode token, Collection<String> addresses);
 
+  /** The same, for a witness that looks further where it finds another balance than the index. */
+  default Map<String, BigInteger> balancesBeside(JsonNode token, Map<String, BigInteger> indexed) {
+    return balances(token, indexed.keySet());
+  }
+
   /** What the balances are that {@link #balances} leaves out. */
   default String leftOut() {
     return "balances that the contract does not tell";
@@ -44,4 +56,22 @@ interface Witness extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Tries a few times, and then fails for good. */
+  static <T> T ask(Supplier<T> question) {
+    RetryConfig patience =
+        RetryConfig.custom()
+            .maxAttempts(3)
+            .intervalFunction(IntervalFunction.ofExponentialBackoff(Duration.ofMillis(200), 3))
+            .retryExceptions(NodeException.class)
+            .build();
+    try {
+      return Retry.of("verify", patience).executeSupplier(question);
+    } catch (NodeException e) {
+      throw new Failure(
+          "Cannot compare: " + e.getMessage(),
+          "Check that --rpc names a working node of this chain that has reached the block",
+          e);
+    }
+  }
 }

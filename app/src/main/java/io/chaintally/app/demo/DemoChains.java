@@ -42,6 +42,7 @@ public final class DemoChains implements AutoCloseable {
     chains.add(new EvmDemo(start, folder));
     chains.add(new AlgorandDemo(start));
     chains.add(new HathorDemo(start));
+    chains.add(new BitcoinDemo(start));
     LongStream.rangeClosed(1, saved.steps()).forEach(this::play);
   }
 

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -31,7 +32,19 @@ final class Http implements AutoCloseable {
           .connectionPool(new ConnectionPool(4 * Limits.MAX_CONCURRENCY, 1, TimeUnit.MINUTES))
           .connectTimeout(Duration.ofSeconds(5))
           .build();
+  private final Predicate<Response> isAnswer;
   private volatile boolean closed;
+
+  Http() {
+    this(response -> false);
+  }
+
+  /**
+   * @param isAnswer picks out responses that are answers whatever their status
+   */
+  Http(Predicate<Response> isAnswer) {
+    this.isAnswer = isAnswer;
+  }
 
   /** Throws {@link ProviderException} for an answer that only says to come back later. */
   Response send(Lease lease, Request request) throws IOException {
@@ -48,7 +61,9 @@ final class Http implements AutoCloseable {
     }
     Response response = execute(client.newBuilder().readTimeout(patience).build(), request);
     try {
-      requireService(provider, response);
+      if (!isAnswer.test(response)) {
+        requireService(provider, response);
+      }
       return response;
     } catch (IOException | RuntimeException e) {
       response.close();

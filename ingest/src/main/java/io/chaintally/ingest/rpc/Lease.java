@@ -45,6 +45,11 @@ final class Lease {
     return patience;
   }
 
+  /** For a request whose duration says nothing about the provider, and is not booked. */
+  Lease waiting(Duration longest) {
+    return new Lease(member, calls, inFlight, retry, longest);
+  }
+
   /** The time to the first byte, since reading the rest is mostly our own work. */
   void noteLatency(Duration waited) {
     millis = waited.toNanos() / 1e6;

@@ -7,20 +7,31 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.chaintally.schemas.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import okhttp3.Credentials;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
 
 /** One node's URL. It may hold a key, so only its host and port are ever shown. */
 public final class Provider {
+  private static final int MAX_COOKIE_BYTES = 1024;
+  private static final Pattern COOKIE = Pattern.compile("\\S+:\\S+");
+
   private final HttpUrl url;
 
   private final Headers headers;
+  private final @Nullable Path cookie;
 
   public Provider(String text) {
     this(text, Map.of());
@@ -28,6 +39,14 @@ public final class Provider {
 
   /** The headers go with every request, and their values are secrets. */
   public Provider(String text, Map<String, String> headers) {
+    this(text, headers, null);
+  }
+
+  /**
+   * @param cookie a file with {@code user:password}, which the node writes anew at each start
+   */
+  public Provider(String text, Map<String, String> headers, @Nullable Path cookie) {
+    this.cookie = cookie;
     HttpUrl parsed = HttpUrl.parse(text);
     if (parsed == null) {
       throw new Failure(
@@ -71,6 +90,9 @@ public final class Provider {
     if (!url.username().isEmpty() || !url.password().isEmpty()) {
       request.header("Authorization", Credentials.basic(url.username(), url.password(), UTF_8));
     }
+    if (cookie != null) {
+      request.header("Authorization", "Basic " + readCookie(cookie));
+    }
     if (isLocal()) {
       // Compressing would cost both sides more than it saves.
       request.header("Accept-Encoding", "identity");
@@ -82,6 +104,36 @@ public final class Provider {
   /** What it or the network said, fit for a log. */
   public String quote(String text) {
     return RpcError.printable(hideSecrets(text));
+  }
+
+  /** The path lies under the URL, and can have a query. */
+  Request.Builder request(String path) {
+    int query = path.indexOf('?');
+    HttpUrl.Builder whole =
+        url().addEncodedPathSegments(path.substring(1, query < 0 ? path.length() : query));
+    if (query >= 0) {
+      String own = url.encodedQuery();
+      whole.encodedQuery(path.substring(query + 1) + (own == null ? "" : "&" + own));
+    }
+    return request().url(whole.build());
+  }
+
+  /** A node that has stopped has removed it. */
+  private String readCookie(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      String login = new String(in.readNBytes(MAX_COOKIE_BYTES), UTF_8).strip();
+      if (!COOKIE.matcher(login).matches()) {
+        throw new ProviderException(
+            ProviderException.Kind.DOWN,
+            "%s is no cookie file, which has one line of USER:PASSWORD".formatted(file));
+      }
+      return Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new ProviderException(
+          ProviderException.Kind.DOWN,
+          "%s is not running, or its cookie file %s cannot be read (%s)"
+              .formatted(this, file, e.getClass().getSimpleName()));
+    }
   }
 
   /** Providers echo the key in some errors. */

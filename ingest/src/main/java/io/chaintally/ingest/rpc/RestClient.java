@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -192,14 +191,7 @@ public final class RestClient implements AutoCloseable {
 
   private Request.Builder request(Lease lease, String path) {
     Provider provider = lease.provider();
-    int query = path.indexOf('?');
-    HttpUrl.Builder url =
-        provider.url().addEncodedPathSegments(path.substring(1, query < 0 ? path.length() : query));
-    if (query >= 0) {
-      String own = url.build().encodedQuery();
-      url.encodedQuery(path.substring(query + 1) + (own == null ? "" : "&" + own));
-    }
-    Request.Builder request = provider.request().url(url.build());
+    Request.Builder request = provider.request(path);
     String token = token(provider);
     return token.isEmpty() ? request : request.header(shared.tokenHeader(), token);
   }

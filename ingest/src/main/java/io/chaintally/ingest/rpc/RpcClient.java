@@ -27,7 +27,7 @@ public final class RpcClient implements AutoCloseable {
   /** What the views of one client have in common. */
   private static final class Shared {
     final ProviderPool pool;
-    final RpcTransport transport = new RpcTransport();
+    final RpcTransport transport = new RpcTransport(false);
     final Merger<List<Answer<TokenBuffer>>> merger = new Merger<>();
     volatile ToLongFunction<Call> heights = call -> Question.ANY_HEIGHT;
 
@@ -192,7 +192,7 @@ public final class RpcClient implements AutoCloseable {
     return questions.stream().map(question -> answerOf(question.outcome())).toList();
   }
 
-  private static <T> Answer<T> answerOf(Question.Outcome<Answer<T>> outcome) {
+  static <T> Answer<T> answerOf(Question.Outcome<Answer<T>> outcome) {
     Answer<T> answer = outcome.verdict().value();
     if (answer == null) {
       throw new RefusedException(outcome.verdict().why(), outcome.unanimous());

@@ -33,7 +33,7 @@ public record RpcError(int code, String message, long suggestedSpan) {
       words("method.*(not (found|exist|available|allowed|supported)|disabled)|unsupported method");
   private static final Pattern MISSING_STATE =
       words(
-          "missing trie node|historical state|no state available|state.*(not available|unavailable|pruned)");
+          "pruned data|missing trie node|historical state|no state available|state.*(not available|unavailable|pruned)");
   private static final Pattern INTERNAL = words("internal (server )?error");
   private static final Pattern REVERTED = words("revert");
 

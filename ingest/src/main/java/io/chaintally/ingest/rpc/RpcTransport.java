@@ -40,7 +40,16 @@ final class RpcTransport implements AutoCloseable {
                       .build())
               .build());
 
-  private final Http http = new Http();
+  private final boolean errorsHaveStatus;
+  private final Http http;
+
+  /**
+   * @param errorsHaveStatus whether a call's error can come as HTTP 404 or 500, as in JSON-RPC 1.0
+   */
+  RpcTransport(boolean errorsHaveStatus) {
+    this.errorsHaveStatus = errorsHaveStatus;
+    http = new Http(this::isCallsError);
+  }
 
   <T> List<Verdict<Answer<T>>> exchange(
       Lease lease, List<Call> calls, ResultReader<T> reader, ResultCheck<T> check) {
@@ -61,7 +70,7 @@ final class RpcTransport implements AutoCloseable {
       Lease lease, List<Call> calls, ResultReader<T> reader, ResultCheck<T> check) {
     Provider provider = lease.provider();
     try (Response response = http.send(lease, provider.request().post(body(calls)).build())) {
-      int status = response.code();
+      int status = isCallsError(response) ? 400 : response.code();
       if (REFUSALS.contains(status) || response.isRedirect()) {
         String hint = status == 401 || status == 403 ? ", refusing the key or its plan" : "";
         return Collections.nCopies(
@@ -100,6 +109,12 @@ final class RpcTransport implements AutoCloseable {
   @Override
   public void close() {
     http.close();
+  }
+
+  private boolean isCallsError(Response response) {
+    return errorsHaveStatus
+        && (response.code() == 404 || response.code() == 500)
+        && String.valueOf(response.header("Content-Type")).startsWith("application/json");
   }
 
   /** Some nodes and gateways cut off or drop what is too large, and do not say why. */
