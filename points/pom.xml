@@ -25,5 +25,21 @@
       <groupId>com.clickhouse</groupId>
       <artifactId>client-v2</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.chaintally</groupId>
+      <artifactId>user-files</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.chaintally</groupId>
+      <artifactId>prices</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+    </dependency>
   </dependencies>
 </project>

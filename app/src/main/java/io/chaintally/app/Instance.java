@@ -12,6 +12,7 @@ import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.points.PointsSchedule;
 import io.chaintally.app.prices.PriceUpdater;
 import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
@@ -127,6 +128,13 @@ public final class Instance implements AutoCloseable {
     updater.startAsync();
     monitor.watch(updater);
     running.register(() -> Supervisor.stop(updater));
+  }
+
+  public void publishPoints(Path programme) {
+    PointsSchedule schedule = new PointsSchedule(services.writer(), programme, Clock.systemUTC());
+    schedule.startAsync();
+    monitor.watch(schedule);
+    running.register(() -> Supervisor.stop(schedule));
   }
 
   public void backUp(BackupSchedule.Settings schedule, @Nullable Path schemas) {

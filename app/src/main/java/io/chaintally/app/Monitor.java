@@ -7,6 +7,7 @@ import io.chaintally.api.Report;
 import io.chaintally.api.Sampled;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.nft.NftJob;
+import io.chaintally.app.points.PointsSchedule;
 import io.chaintally.app.prices.PriceUpdater;
 import io.chaintally.schemas.Topics;
 import io.chaintally.sink.Store;
@@ -117,6 +118,10 @@ public final class Monitor implements AutoCloseable {
 
   void watch(PriceUpdater prices) {
     metrics.collect(prices::collect);
+  }
+
+  void watch(PointsSchedule points) {
+    metrics.collect(points::collect);
   }
 
   void watch(BackupSchedule backups, Path folder) {

@@ -29,6 +29,7 @@ import picocli.CommandLine.Option;
       HathorBenchmark.class,
       BitcoinBenchmark.class,
       FaultsBenchmark.class,
+      PointsBenchmark.class,
       ApiBenchmark.class,
       RoutesBenchmark.class
     },

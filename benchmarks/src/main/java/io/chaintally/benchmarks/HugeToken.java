@@ -103,7 +103,7 @@ record HugeToken(int holders, boolean falling) {
     return falling ? 1_000_000 : 0;
   }
 
-  private static long mix(long value) {
+  static long mix(long value) {
     long spread = value * 0x9e3779b97f4a7c15L;
     return (spread ^ (spread >>> 29)) * 0xbf58476d1ce4e5b9L;
   }

@@ -42,7 +42,7 @@ public final class Database {
   private final Batcher<LookUp, ListMultimap<String, Row>> lookUps = new Batcher<>(this::run);
   private final TokenRows tokens = new TokenRows(this);
 
-  Database(Client client, String name) {
+  public Database(Client client, String name) {
     this.client = client;
     this.name = name;
   }

@@ -10,6 +10,7 @@ public enum Feature {
   EVENTS("Server-sent events"),
   EXPORT("Whole lists as downloads"),
   PRICES("Daily prices"),
+  POINTS("Points programmes"),
   PAGES("The web pages"),
   DOCS("This document");
 

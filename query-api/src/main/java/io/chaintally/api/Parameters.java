@@ -25,12 +25,13 @@ public final class Parameters {
   private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private final String path;
-  private final ChainFormat format;
+  private final @Nullable ChainFormat format;
   private final Map<String, String> values = new HashMap<>();
   private final Set<String> pathNames;
   private final @Nullable Cursor cursor;
 
-  public Parameters(Context context, ChainFormat format, List<String> accepted) {
+  /** The format is null for a route that belongs to no network. */
+  public Parameters(Context context, @Nullable ChainFormat format, List<String> accepted) {
     this(context.path(), format, context.pathParamMap(), inQuery(context, accepted));
     if (accepted.contains("cursor")) {
       // Also where a list turns out too short to need it.
@@ -44,7 +45,10 @@ public final class Parameters {
   }
 
   public Parameters(
-      String path, ChainFormat format, Map<String, String> inPath, Map<String, String> inQuery) {
+      String path,
+      @Nullable ChainFormat format,
+      Map<String, String> inPath,
+      Map<String, String> inQuery) {
     this.format = format;
     this.path = path;
     values.putAll(Maps.filterValues(inQuery, value -> !value.isBlank()));
@@ -109,11 +113,11 @@ public final class Parameters {
   }
 
   public String address() {
-    return requireNonNull(parsed("address", format::address));
+    return requireNonNull(parsed("address", requireNonNull(format)::address));
   }
 
   public @Nullable String token() {
-    return parsed("token", format::token);
+    return parsed("token", requireNonNull(format)::token);
   }
 
   public @Nullable Moment at() {

@@ -66,7 +66,7 @@ public final class Sampled<T> {
   }
 
   /** Gives the reading before if this one takes longer than the patience. */
-  Outcome<T> outcome(Duration patience) {
+  public Outcome<T> outcome(Duration patience) {
     CompletableFuture<Outcome<T>> pending = fresh();
     long untilOverdue = OVERDUE.minus(age()).toNanos();
     try {

@@ -236,7 +236,7 @@ final class ConfigFile {
     boolean wantsText = option.auxiliaryTypes()[0] == String.class;
     // YAML takes 0x12 and 0012 for numbers, and their digits are lost.
     check(!wantsText || value.isTextual(), "put the value of %s in quotes".formatted(key));
-    return option.type() == Path.class
+    return option.auxiliaryTypes()[0] == Path.class
         ? file.resolveSibling(value.asText()).toString()
         : value.asText();
   }

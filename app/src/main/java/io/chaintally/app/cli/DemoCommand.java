@@ -71,9 +71,11 @@ final class DemoCommand implements Callable<Integer> {
             false,
             () -> {
               chains.startMining();
+              chains.programme().enrol(home.services().writer());
+              instance.publishPoints(chains.programme().file());
               folder.announce(endpoints);
               new Welcome(out, endpoints, data, api.settings().has(Feature.PAGES))
-                  .print(plans, ChainFormat.NATIVE);
+                  .print(plans, ChainFormat.NATIVE, List.of(chains.programme().file()));
             });
       }
     }

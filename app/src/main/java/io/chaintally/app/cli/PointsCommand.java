@@ -5,5 +5,10 @@ import picocli.CommandLine.Command;
 @Command(
     name = "points",
     description = "Run a points programme.",
-    subcommands = {})
+    subcommands = {
+      PointsExportCommand.class,
+      PointsBatchCommand.class,
+      PointsStatusCommand.class,
+      PointsExplainCommand.class,
+    })
 final class PointsCommand {}

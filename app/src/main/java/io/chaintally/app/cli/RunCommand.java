@@ -11,6 +11,7 @@ import io.chaintally.app.Stage;
 import io.chaintally.app.StoredNetwork;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.points.Batches;
 import io.chaintally.app.prices.PriceUpdater;
 import java.io.PrintWriter;
 import java.util.List;
@@ -43,6 +44,7 @@ final class RunCommand extends ServeCommand {
           return 0;
         }
         List<NetworkPlan> plans = networks.stream().map(each -> each.plan(stored)).toList();
+        Batches.check(programmes, stored, plans);
         networks.forEach(each -> folder.saveNodes(each.name(stored), each.nodes()));
         Endpoints endpoints = home.start(instance, plans, stored);
         if (backups != null) {
@@ -54,9 +56,10 @@ final class RunCommand extends ServeCommand {
         instance.run(
             exitWhenDone,
             () -> {
+              programmes.forEach(instance::publishPoints);
               folder.announce(endpoints);
               new Welcome(out, endpoints, data, api.settings().has(Feature.PAGES))
-                  .print(plans, "TOKEN");
+                  .print(plans, "TOKEN", programmes);
             });
       }
     }

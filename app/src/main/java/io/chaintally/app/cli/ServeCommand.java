@@ -5,6 +5,7 @@ import io.chaintally.api.Host;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,13 @@ abstract class ServeCommand implements Callable<Integer> {
       description =
           "Not ready while a block waits longer to be indexed (default: ${DEFAULT-VALUE}).")
   private int maxLag = (int) Host.DEFAULT_MAX_LAG.toSeconds();
+
+  @Option(
+      names = "--points",
+      paramLabel = "FILE",
+      description =
+          "Publish this programme's batches as they fall due. It repeats. Of the stages, the sink does it.")
+  List<Path> programmes = new ArrayList<>();
 
   @Mixin final PortOptions ports = new PortOptions();
   @Mixin final ApiOptions api = new ApiOptions();

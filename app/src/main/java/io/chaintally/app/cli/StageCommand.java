@@ -91,6 +91,9 @@ abstract class StageCommand extends ServeCommand {
       if (stage != Stage.API) {
         networks.forEach(each -> start(instance, each, stored));
       }
+      if (stage == Stage.SINK) {
+        programmes.forEach(instance::publishPoints);
+      }
       if (stage == Stage.SINK && backups != null) {
         instance.backUp(backups, null);
       }

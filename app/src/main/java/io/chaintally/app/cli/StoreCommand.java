@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -160,6 +161,10 @@ abstract class StoreCommand implements Callable<Integer> {
         chosen.size() == 1,
         "There are the networks %s: name one with --network".formatted(present));
     return chosen.iterator().next();
+  }
+
+  final CommandLine commandLine() {
+    return spec.commandLine();
   }
 
   @FormatMethod

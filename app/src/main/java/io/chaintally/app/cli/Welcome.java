@@ -13,7 +13,7 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data, boolean hasPages
   private static final String PROGRAM =
       quoted(System.getProperty("chaintally.program", "chaintally"));
 
-  void print(List<NetworkPlan> plans, String token) {
+  void print(List<NetworkPlan> plans, String token, List<Path> programmes) {
     out.printf("%nChaintally is up. Ctrl-C stops it.%n");
     for (NetworkPlan plan : plans) {
       String api = endpoints.api() + "/api/v1/" + plan.name();
@@ -33,6 +33,15 @@ record Welcome(PrintWriter out, Endpoints endpoints, Path data, boolean hasPages
       line("Rich list", PROGRAM + " holders " + token + where);
       line("", api + "/tokens/" + token + "/holders");
       line("Status", api + "/status");
+    }
+    if (!programmes.isEmpty()) {
+      String folder = " --data " + quoted(data.toString());
+      out.printf("%nPoints%n");
+      if (hasPages) {
+        line("Web pages", endpoints.api() + "/" + plans.get(0).name() + "/points");
+      }
+      line("Batches", PROGRAM + " points status" + folder);
+      line("Export", PROGRAM + " points export " + quoted(programmes.get(0).toString()) + folder);
     }
     ClickHouseLogin clickHouse = endpoints.clickhouse();
     out.printf("%nSQL and topics%n");

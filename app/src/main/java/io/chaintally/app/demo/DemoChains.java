@@ -30,6 +30,7 @@ public final class DemoChains implements AutoCloseable {
   private final Path file;
   private final List<DemoChain> chains = new ArrayList<>();
   private final ScheduledExecutorService miner = Executors.newSingleThreadScheduledExecutor();
+  private final DemoProgramme programme;
   private Saved saved;
 
   public DemoChains(Path folder) throws IOException {
@@ -39,7 +40,9 @@ public final class DemoChains implements AutoCloseable {
             .orElseGet(() -> new Saved(Instant.now().getEpochSecond(), 0));
     PrivateFiles.write(file, saved);
     Instant start = Instant.ofEpochSecond(saved.startSecond());
-    chains.add(new EvmDemo(start, folder));
+    EvmDemo evm = new EvmDemo(start, folder);
+    programme = evm.programme();
+    chains.add(evm);
     chains.add(new AlgorandDemo(start));
     chains.add(new HathorDemo(start));
     chains.add(new BitcoinDemo(start));
@@ -48,6 +51,10 @@ public final class DemoChains implements AutoCloseable {
 
   public static boolean isIn(Path folder) {
     return Files.exists(folder.resolve(FILE));
+  }
+
+  public DemoProgramme programme() {
+    return programme;
   }
 
   public List<NetworkPlan> plans() {

@@ -27,6 +27,7 @@ final class EvmDemo implements DemoChain {
   private final EvmChain chain;
   private final Path genesis;
   private final EvmNode node;
+  private final DemoProgramme programme;
 
   EvmDemo(Instant start, Path folder) throws IOException {
     chain =
@@ -34,7 +35,12 @@ final class EvmDemo implements DemoChain {
             ChainConfig.demo(SEED).withGenesisTime(start.minus(STEP.multipliedBy(FIRST_BLOCKS))));
     genesis = Files.writeString(folder.resolve("genesis.json"), chain.genesisJson());
     chain.mine(FIRST_BLOCKS);
+    programme = DemoProgramme.write(chain, folder);
     node = EvmNode.start(chain);
+  }
+
+  DemoProgramme programme() {
+    return programme;
   }
 
   @Override

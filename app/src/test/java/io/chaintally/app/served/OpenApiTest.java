@@ -10,6 +10,7 @@ import io.chaintally.app.testing.AlgorandSetup;
 import io.chaintally.app.testing.EventStream;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.app.testing.KeptData;
+import io.chaintally.app.testing.ListedProgramme;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.ingest.evm.nft.NftSettings;
 import io.chaintally.ingest.evm.nft.Wire;
@@ -106,6 +107,9 @@ class OpenApiTest {
     EVM_SAMPLES.put("hash", move.transactionHash());
     EVM_SAMPLES.putAll(Map.of("asset", "documented", "currency", "usd"));
     KeptData.storePrice("DOCUMENTED/USD", "2026-01-01", "1.5");
+    EVM_SAMPLES.put("programme", "documented");
+    ListedProgramme.publish(
+        "documented", "referrals: {level1: 10%}", List.of(move.to(), "referred"));
     ALGORAND_SAMPLES.putAll(EVM_SAMPLES);
     ALGORAND_SAMPLES.putAll(Map.of("network", algorand.network(), "token", "native"));
     ALGORAND_SAMPLES.put("address", ALGORAND.truth().proposer(40));

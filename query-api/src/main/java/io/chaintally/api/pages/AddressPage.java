@@ -98,6 +98,9 @@ final class AddressPage {
             info == null || !info.isCollection()
                 ? null
                 : action(visit.to("nfts", address), "Collection"),
+            visit.showsPoints()
+                ? action(visit.to("points").with("address", address), "Points")
+                : null,
             visit.shows(Content.STAKE)
                 ? action(visit.to("stake", "accounts", address), "Stake")
                 : null),

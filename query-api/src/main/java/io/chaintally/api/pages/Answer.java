@@ -22,6 +22,10 @@ record Answer(JsonNode json) {
     }
   }
 
+  static Answer of(Record answer) {
+    return new Answer(MAPPER.valueToTree(answer));
+  }
+
   <T> T one(Class<T> type) {
     return beside("data", type);
   }

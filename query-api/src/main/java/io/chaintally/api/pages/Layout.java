@@ -172,6 +172,7 @@ record Layout(Site site, Assets assets) {
         List.of(
             new Section("Rich list", visit.to("holders"), true),
             new Section("Stake", visit.to("stake"), visit.shows(Content.STAKE)),
+            new Section("Points", visit.to("points"), visit.showsPoints()),
             new Section("Tokens", visit.to("tokens"), true),
             new Section("NFTs", visit.to("nfts"), visit.shows(Content.NFTS)),
             new Section(visit.worded("Blocks"), visit.to("blocks"), visit.explores()),

@@ -10,6 +10,7 @@ import io.chaintally.api.Network;
 import io.chaintally.api.Networks;
 import io.chaintally.api.Problem;
 import io.chaintally.api.Route;
+import io.chaintally.api.points.Programmes;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.Header;
@@ -27,11 +28,13 @@ public final class PageRoutes {
           + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
   private final Networks networks;
+  private final Programmes programmes;
   private final Api api;
   private final Layout layout;
 
-  public PageRoutes(Networks networks, Api api, Site site) {
+  public PageRoutes(Networks networks, Programmes programmes, Api api, Site site) {
     this.networks = networks;
+    this.programmes = programmes;
     this.api = api;
     layout = new Layout(site, new Assets(site));
   }
@@ -74,6 +77,11 @@ public final class PageRoutes {
     pages.put("/stake/expiring", StakePages::expiring);
     pages.put("/stake/proposers", StakePages::proposers);
     pages.put("/stake/accounts/{address}", StakeAccountPage::page);
+    pages.put("/points", PointsPages::list);
+    pages.put("/points/{programme}", PointsPages::leaderboard);
+    pages.put("/points/{programme}/rules", PointsPages::rules);
+    pages.put("/points/{programme}/batches", PointsPages::batches);
+    pages.put("/points/{programme}/addresses/{address}", PointsAccountPage::page);
     pages.forEach(
         (path, page) -> routes.add(route("/{network}" + path, context -> serve(context, page))));
     return routes;
@@ -87,7 +95,7 @@ public final class PageRoutes {
   }
 
   private void serve(Context context, Function<Visit, View> page) {
-    Visit visit = new Visit(context, networks, api);
+    Visit visit = new Visit(context, networks, programmes, api);
     View view;
     try {
       view = page.apply(visit);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request to the API that a page puts together. */
 final class Question {
-  private static final int ROWS = 25;
+  static final int ROWS = 25;
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
 
   private final Visit visit;

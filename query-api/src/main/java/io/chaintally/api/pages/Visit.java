@@ -4,11 +4,13 @@ import static io.chaintally.api.pages.Parts.action;
 import static io.chaintally.api.pages.Parts.all;
 import static j2html.TagCreator.nav;
 import static j2html.TagCreator.span;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.chaintally.api.Content;
 import io.chaintally.api.Feature;
 import io.chaintally.api.Networks;
@@ -17,8 +19,11 @@ import io.chaintally.api.Problem;
 import io.chaintally.api.Reading;
 import io.chaintally.api.Status;
 import io.chaintally.api.TokenInfo;
+import io.chaintally.api.points.Programmes;
 import io.javalin.http.Context;
 import j2html.tags.DomContent;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +32,14 @@ import org.jspecify.annotations.Nullable;
 final class Visit {
   private final Stopwatch age = Stopwatch.createStarted();
   private final Context context;
+  private final Programmes programmes;
   private final Api api;
   private final Status status;
   private final Supplier<Reading> reading;
 
-  Visit(Context context, Networks networks, Api api) {
+  Visit(Context context, Networks networks, Programmes programmes, Api api) {
     this.context = context;
+    this.programmes = programmes;
     this.api = api;
     status = networks.statusOf(context);
     reading = Suppliers.memoize(() -> networks.read(context));
@@ -64,6 +71,24 @@ final class Visit {
     String unit = status.heights().unit();
     return text.replace("block", unit)
         .replace("Block", Ascii.toUpperCase(unit.charAt(0)) + unit.substring(1));
+  }
+
+  boolean showsPoints() {
+    return api.serves(Feature.POINTS) && programmes.hasAny();
+  }
+
+  Programmes programmes() {
+    if (!api.serves(Feature.POINTS)) {
+      throw Problem.notFound("This server has points switched off.");
+    }
+    return programmes;
+  }
+
+  /** The path's parameters and these of the query, for a list that belongs to no network. */
+  Parameters request(String... names) {
+    Map<String, String> query = new HashMap<>(Maps.toMap(List.of(names), this::text));
+    query.put("limit", requireNonNullElse(parameter("limit"), Integer.toString(Question.ROWS)));
+    return new Parameters(context.path(), null, context.pathParamMap(), query);
   }
 
   boolean explores() {

@@ -20,6 +20,8 @@ import io.chaintally.api.export.HolderExport;
 import io.chaintally.api.live.LiveEvents;
 import io.chaintally.api.nft.NftMetadataRoutes;
 import io.chaintally.api.pages.PageRoutes;
+import io.chaintally.api.points.PointsRoutes;
+import io.chaintally.api.points.Programmes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,8 @@ public final class ApiServer implements AutoCloseable {
 
     // First, or an asset named "blocks" would be taken for a network's route.
     List<Route> routes = new ArrayList<>(new PriceRoutes(networks, clickHouse).all());
+    Programmes programmes = new Programmes(networks, clickHouse);
+    routes.addAll(new PointsRoutes(programmes).all());
     routes.addAll(CoreRoutes.all(networks));
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));
@@ -72,7 +76,9 @@ public final class ApiServer implements AutoCloseable {
         new Dispatcher(networks, answers, throttle, access.limits(), versionGrace);
     routes.addAll(
         settings.has(Feature.PAGES)
-            ? new PageRoutes(networks, new LocalApi(routes, dispatcher), settings.site()).all()
+            ? new PageRoutes(
+                    networks, programmes, new LocalApi(routes, dispatcher), settings.site())
+                .all()
             : List.of(
                 Route.page(Feature.CORE, "/", context -> context.redirect("/api/v1/networks"))));
     server =
