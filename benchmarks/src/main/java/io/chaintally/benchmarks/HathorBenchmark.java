@@ -21,21 +21,21 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class HathorBenchmark implements Callable<Integer> {
   enum Queue {
-    /** Written as the vertices came, with about four events for each. */
+    /** Written as the vertices came, with about three events for each. */
     LIVE,
     /** Filled from the node's database, with one event for each vertex. */
     LOADED
   }
 
   @Option(names = "--events", description = "About the length of each queue.")
-  int events = 200_000;
+  int events = 300_000;
 
   @Option(
       names = "--queues",
       split = ",",
       paramLabel = "KIND",
       description = "Some of ${COMPLETION-CANDIDATES}.")
-  List<Queue> queues = List.of(Queue.LIVE);
+  List<Queue> queues = List.of(Queue.values());
 
   @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
   boolean keep;
@@ -47,8 +47,8 @@ final class HathorBenchmark implements Callable<Integer> {
   public Integer call() throws Exception {
     Path scratch = Scratch.create(keep);
     System.out.println(
-        "| Queue | Events | Steps | Events/s, once running | CPU µs an event, start included | Peak memory, MB |");
-    System.out.println("| --- ".repeat(6) + "|");
+        "| Queue | Events | Steps | Events/s, once running | CPU µs an event, start included | Peak memory, MB | Top 100 by locked, ms | The same halfway back, ms |");
+    System.out.println("| --- ".repeat(8) + "|");
     for (Queue queue : queues) {
       HathorChain chain =
           new HathorChain(HathorConfig.benchmark(1), queue == Queue.LOADED ? events : 0);
@@ -81,13 +81,25 @@ final class HathorBenchmark implements Callable<Integer> {
               .equals(Lists.transform(truth.rows(), row -> String.join("\t", row))),
           "The balances differ from the ledger's");
       System.out.printf(
-          "| %s | %,d | %,d | %,.0f | %,d | %,d |%n",
+          "| %s | %,d | %,d | %,.0f | %,d | %,d | %,d | %,d |%n",
           queue,
           events,
           truth.step() + 1,
           timeline.runningRate().orElse(Double.NaN) * events / (truth.step() + 1),
           meter.cpu().toNanos() / 1_000 / events,
-          meter.peakMegabytes());
+          meter.peakMegabytes(),
+          millisByLocked(running, truth.step()),
+          millisByLocked(running, truth.step() / 2));
     }
+  }
+
+  private static long millisByLocked(Running running, long step) throws Exception {
+    Timings timings = new Timings();
+    // Each limit is another answer to the cache.
+    for (int limit = 100; limit < 105; limit++) {
+      String route = "/tokens/native/holders?by=locked&at=%d&limit=%d".formatted(step, limit);
+      timings.time(() -> running.get(route).orElseThrow());
+    }
+    return Math.round(timings.percentile(50));
   }
 }

@@ -41,14 +41,19 @@ record Running(Path data) {
 
   /** Empty while it starts. */
   OptionalLong height() throws InterruptedException {
-    Optional<JsonNode> endpoints = endpoints();
-    if (endpoints.isEmpty()) {
-      return OptionalLong.empty();
-    }
-    URI api = URI.create(endpoints.get().required("api").asText());
-    return Loopback.get(api.resolve("/api/v1/" + NETWORK + "/status")).stream()
+    return get("/status").stream()
         .mapToLong(status -> status.at("/data/indexedHeight").asLong(0))
         .findFirst();
+  }
+
+  /** A route under the network's prefix. Empty unless it succeeds. */
+  Optional<JsonNode> get(String route) throws InterruptedException {
+    Optional<JsonNode> endpoints = endpoints();
+    if (endpoints.isEmpty()) {
+      return Optional.empty();
+    }
+    URI api = URI.create(endpoints.get().required("api").asText());
+    return Loopback.get(api.resolve("/api/v1/" + NETWORK + route));
   }
 
   /** The rows as lines, with tabs between their values. */

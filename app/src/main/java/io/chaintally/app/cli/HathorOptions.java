@@ -1,5 +1,6 @@
 package io.chaintally.app.cli;
 
+import io.chaintally.app.Family;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.chains.Moment;
 import io.chaintally.ingest.IndexRange;
@@ -21,6 +22,13 @@ final class HathorOptions implements FamilyOptions {
       paramLabel = "N",
       description = "Hathor: for how many blocks a reward is locked (default: as the node says).")
   private @Nullable Integer rewardLock;
+
+  /** A node's socket shares its port with HTTP, so its URL names the node too. */
+  static String overHttp(String url, Family asked) {
+    return asked == Family.HATHOR || url.contains("/v1a/event_ws")
+        ? url.replaceFirst("^ws(s?://)", "http$1")
+        : url;
+  }
 
   @Override
   public Set<Shared> takes() {

@@ -4,6 +4,7 @@ import static io.chaintally.app.cli.Usage.check;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.chaintally.api.Network;
 import io.chaintally.app.AskedNode;
 import io.chaintally.app.DataFolder;
@@ -204,8 +205,9 @@ final class NetworkOptions {
   }
 
   List<DataFolder.Node> nodes() {
+    List<String> overHttp = Lists.transform(urls, url -> HathorOptions.overHttp(url, family()));
     return NodeCookies.assign(
-        NodeHeaders.assign(urls, ConfigFile.pairs(headers, "--headers")), cookies);
+        NodeHeaders.assign(overHttp, ConfigFile.pairs(headers, "--headers")), cookies);
   }
 
   List<Provider> providers() {

@@ -409,7 +409,10 @@ class HathorTest {
 
   @Test
   void checkCountsTheEventsAndRefusesWhatCannotWork(@TempDir Path data) {
-    assertThat(command("check", "--chain", "hathor", "--data", data).out())
+    String socket = node.url().replace("http", "ws") + "/v1a/event_ws";
+    assertThat(
+            InProcess.run(List.of("check", "--chain", "hathor", "--data", data, "--rpc", socket))
+                .out())
         .contains("event queue", "at event " + (CHAIN.events().size() - 1), "wallet index");
     assertThat(command("check", "--chain", "hathor", "--data", data, "--from", 5).out())
         .contains("takes no --from");

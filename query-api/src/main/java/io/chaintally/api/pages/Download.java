@@ -9,6 +9,7 @@ import static j2html.TagCreator.button;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.p;
 
+import io.chaintally.api.Content;
 import io.chaintally.api.Feature;
 import io.chaintally.api.TokenInfo;
 import j2html.tags.DomContent;
@@ -45,6 +46,10 @@ final class Download {
                     .worded(
                         "Block %s is not final, so its list could still change. The file holds every holder at block %s, the newest final one.")
                     .formatted(grouped(height), grouped(at))),
+        visit.status().has().contains(Content.VOIDING)
+            ? p(
+                "It counts what the node counted then, though the node may void some of that later.")
+            : null,
         formFor(
             visit.apiLink("tokens", token.id(), "export").with("at", at),
             field(

@@ -71,8 +71,12 @@ final class HomePage {
     if (status.tokens() != null) {
       return "Only chosen tokens are indexed: their transfers and balances";
     }
+    String meaning = status.heights().meaning();
+    if (meaning != null) {
+      return meaning;
+    }
     return status.has().contains(Content.TRANSACTIONS)
-        ? visit.worded("Who holds what, at any block")
+        ? "Who holds what, at any block"
         : "Token transfers and balances are indexed, and transactions are not";
   }
 

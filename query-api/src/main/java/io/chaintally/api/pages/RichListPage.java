@@ -171,7 +171,9 @@ final class RichListPage {
         stat(
             visit.worded("At block"),
             new Names(visit).block(height),
-            visit.isFinal(height) ? "final" : "not final yet"));
+            visit.status().has().contains(Content.VOIDING)
+                ? "as the node saw it then"
+                : visit.isFinal(height) ? "final" : "not final yet"));
   }
 
   private Table<Holder> table(TokenInfo token) {

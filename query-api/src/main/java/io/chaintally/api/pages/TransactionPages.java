@@ -111,7 +111,7 @@ final class TransactionPages {
         sent.voided()
             ? Parts.error(
                 "This transaction is voided",
-                "It does not count: what it spent is back with its owners, and its outputs belong to nobody.")
+                "It does not count: it spends nothing, and its outputs belong to nobody.")
             : all(),
         card(
             facts(
