@@ -13,7 +13,9 @@ import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.points.PointsSchedule;
+import io.chaintally.app.points.RosterDesks;
 import io.chaintally.app.prices.PriceUpdater;
+import io.chaintally.points.roster.RosterDesk;
 import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
 import java.io.IOException;
@@ -28,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -121,6 +124,13 @@ public final class Instance implements AutoCloseable {
     WebServer server = WebServer.ofStages(monitor.expose());
     running.register(server::close);
     server.start(listener.host(), listener.port());
+  }
+
+  /** For the one part of the API that writes. */
+  public Supplier<Map<String, RosterDesk>> rosters(List<Path> programmes) {
+    Client writer = services.writer().connect();
+    running.register(writer::close);
+    return RosterDesks.of(programmes, writer);
   }
 
   public void updatePrices(PriceUpdater.Settings wanted) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An endpoint, declared once for the server and for its OpenAPI document.
@@ -69,6 +70,14 @@ public record Route(
 
   /** It keeps the connection open. The server limits how many are. */
   public record Events(Handler handler) implements Action {}
+
+  /**
+   * It is refused without the key, and its answer is never cached.
+   *
+   * @param request the JSON that a POST carries, or null for a GET
+   */
+  public record Keyed(SecretKey key, @Nullable Class<?> request, Handler handler)
+      implements Action {}
 
   /** For monitoring, which has no limits. */
   public record Probe(Handler handler) implements Action {}
@@ -175,6 +184,12 @@ public record Route(
 
     public Route events(Handler handler) {
       return build(new Events(handler));
+    }
+
+    /** A POST if it takes a request, and else a GET. */
+    public Route keyed(SecretKey key, @Nullable Class<?> request, Handler handler) {
+      methods.set(0, request == null ? HandlerType.GET : HandlerType.POST);
+      return build(new Keyed(key, request, handler));
     }
 
     Route probe(Handler handler) {

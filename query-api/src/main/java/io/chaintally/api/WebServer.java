@@ -4,6 +4,7 @@ import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.micrometer.core.instrument.Tags;
@@ -98,7 +99,8 @@ public final class WebServer implements AutoCloseable {
   /** With HEAD too, unless the answer is a stream: Javalin's own would always be 200. */
   public static void add(Route route, Handler handler, JavalinConfig config) {
     route.methods().forEach(method -> config.routes.addHttpHandler(method, route.path(), handler));
-    if (!(route.action() instanceof Route.Download || route.action() instanceof Route.Events)) {
+    if (route.methods().contains(HandlerType.GET)
+        && !(route.action() instanceof Route.Download || route.action() instanceof Route.Events)) {
       config.routes.head(route.path(), handler);
     }
   }

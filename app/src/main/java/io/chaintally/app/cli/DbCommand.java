@@ -127,13 +127,14 @@ final class DbCommand {
         if (!replaced.isEmpty()) {
           consent.require("This replaces all that is indexed of " + String.join(" and ", replaced));
         }
+        // First, since only a network's restore is noticed if it is cut short.
+        backup.restoreKept(clickHouse).forEach(this::report);
         for (String name : names) {
           BackupFile.Saved saved = requireNonNull(backup.networks().get(name));
           Migrations.apply(clickHouse, name, saved.network().stake() != null);
           newEpoch(services, clickHouse, name).restore(backup);
           say("%s: restored up to block %d.", name, saved.cut().height());
         }
-        backup.restoreKept(clickHouse).forEach(this::report);
       }
     }
 

@@ -64,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
       try (DemoChains chains = new DemoChains(data);
           Home home = Home.embedded(folder, ports);
           Instance instance = new Instance(home.services(), settings, Host.DEFAULT_MAX_LAG, stop)) {
-        home.serve(instance, api.settings());
+        home.serve(instance, api.settings(instance, List.of(chains.programme().file())));
         List<NetworkPlan> plans = chains.plans();
         Endpoints endpoints = home.start(instance, plans, Map.of());
         instance.run(

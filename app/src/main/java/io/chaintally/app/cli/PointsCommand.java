@@ -10,5 +10,7 @@ import picocli.CommandLine.Command;
       PointsBatchCommand.class,
       PointsStatusCommand.class,
       PointsExplainCommand.class,
+      KycCommand.class,
+      ReferralsCommand.class
     })
 final class PointsCommand {}

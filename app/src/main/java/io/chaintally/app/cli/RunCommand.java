@@ -38,7 +38,7 @@ final class RunCommand extends ServeCommand {
                   ? Home.embedded(folder, ports.pick())
                   : Home.outside(folder, given, ports.pickApi());
           Instance instance = new Instance(home.services(), settings, maxLag(), stop)) {
-        home.serve(instance, api.settings());
+        home.serve(instance, api.settings(instance, programmes));
         Map<String, StoredNetwork> stored = instance.awaitCatalog(any -> true);
         if (stored == null) {
           return 0;

@@ -122,7 +122,7 @@ abstract class StageCommand extends ServeCommand {
     Ports.Listener listener = ports.pickApi();
     instance.serve(
         listener,
-        api.settings(),
+        api.settings(instance, programmes),
         catalog -> {
           Map<String, StoredNetwork> stored = catalog.all();
           List<Network> served = new ArrayList<>();

@@ -25,8 +25,10 @@ final class OpenApi {
   private static final ImmutableMap<String, String> PROBLEMS =
       ImmutableMap.of(
           "400", "A parameter is malformed, repeated or unknown to the route. The detail names it.",
+          "401", "The key is missing or wrong.",
           "404", "The network, or what the path names, is not indexed.",
-          "409", "A reorganisation replaced the block that the cursor's list showed.",
+          "409",
+              "A reorganisation replaced the block that the cursor's list showed, or the change breaks a rule.",
           "422", "The request is well formed, and the index cannot answer it truthfully.",
           "429", "The client has sent too many requests, or has too many open.",
           "503", "The server is starting, not ready or busy, or the request took too long.",
@@ -66,6 +68,9 @@ final class OpenApi {
     ObjectNode components = document.putObject("components");
     ObjectNode responses = components.putObject("responses");
     PROBLEMS.forEach((status, meaning) -> problem(status, meaning, responses));
+    if (routes.stream().anyMatch(route -> route.action() instanceof Route.Keyed)) {
+      components.withObject("/securitySchemes/key").put("type", "http").put("scheme", "bearer");
+    }
     components.set("schemas", schemas.definitions());
     return document;
   }
@@ -86,6 +91,17 @@ final class OpenApi {
     if (verb.equals("post") && route.action() instanceof Route.Download) {
       operation.putObject("requestBody").put("required", true);
       operation.withObject("/requestBody/content/text~1plain/schema").put("type", "string");
+    }
+    if (route.action() instanceof Route.Keyed keyed) {
+      operation.putArray("security").addObject().putArray("key");
+      if (keyed.request() != null) {
+        operation
+            .putObject("requestBody")
+            .put("required", true)
+            .putObject("content")
+            .putObject(Route.JSON)
+            .set("schema", schemas.of(keyed.request()));
+      }
     }
     ObjectNode responses = operation.putObject("responses");
     ObjectNode success = responses.putObject("200").put("description", route.summary() + ".");
@@ -110,7 +126,9 @@ final class OpenApi {
       case "404" ->
           route.parameters().stream()
               .anyMatch(each -> route.isInPath(each) || each.name().equals("network"));
-      case "409" -> route.parameters().contains(Parameter.CURSOR);
+      case "401" -> route.action() instanceof Route.Keyed;
+      case "409" ->
+          route.parameters().contains(Parameter.CURSOR) || route.action() instanceof Route.Keyed;
       case "422" ->
           route.action() instanceof Route.Query || route.action() instanceof Route.Download;
       case "429" -> !(route.action() instanceof Route.Probe);

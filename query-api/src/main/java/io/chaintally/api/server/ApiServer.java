@@ -57,6 +57,9 @@ public final class ApiServer implements AutoCloseable {
     List<Route> routes = new ArrayList<>(new PriceRoutes(networks, clickHouse).all());
     Programmes programmes = new Programmes(networks, clickHouse);
     routes.addAll(new PointsRoutes(programmes).all());
+    if (settings.roster() != null) {
+      routes.addAll(settings.roster().all());
+    }
     routes.addAll(CoreRoutes.all(networks));
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));

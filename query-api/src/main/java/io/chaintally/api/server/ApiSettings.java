@@ -1,26 +1,38 @@
 package io.chaintally.api.server;
 
 import io.chaintally.api.Feature;
+import io.chaintally.api.RosterRoutes;
 import io.chaintally.api.pages.Site;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an operator chooses about the API.
  *
  * @param disabled features whose routes are not served
+ * @param roster null without a key
  */
-public record ApiSettings(Set<Feature> disabled, Access access, Site site) {
+public record ApiSettings(
+    Set<Feature> disabled, Access access, Site site, @Nullable RosterRoutes roster) {
   public static final ApiSettings DEFAULT = new ApiSettings(Set.of(), Access.DEFAULT, Site.DEFAULT);
+
+  public ApiSettings(Set<Feature> disabled, Access access, Site site) {
+    this(disabled, access, site, null);
+  }
 
   public boolean has(Feature feature) {
     return !disabled.contains(feature);
   }
 
   public ApiSettings without(Set<Feature> features) {
-    return new ApiSettings(features, access, site);
+    return new ApiSettings(features, access, site, roster);
   }
 
   public ApiSettings with(Access other) {
-    return new ApiSettings(disabled, other, site);
+    return new ApiSettings(disabled, other, site, roster);
+  }
+
+  public ApiSettings with(RosterRoutes keyed) {
+    return new ApiSettings(disabled, access, site, keyed);
   }
 }

@@ -54,6 +54,8 @@ final class Dispatcher {
       WebServer.add(route, limited(context -> tagged(raw.handler(), context)), config);
     } else if (route.action() instanceof Route.Shown shown) {
       WebServer.add(route, context -> show(shown, context), config);
+    } else if (route.action() instanceof Route.Keyed keyed) {
+      WebServer.add(route, limited(context -> unlock(keyed, context)), config);
     } else if (route.action() instanceof Route.Download download) {
       WebServer.add(route, context -> export(download, accepted, context), config);
     } else if (route.action() instanceof Route.Events events) {
@@ -128,6 +130,13 @@ final class Dispatcher {
         && context.resultInputStream() instanceof ByteArrayInputStream body) {
       new Prepared(body.readAllBytes()).send(context, Prepared.REVALIDATE);
     }
+  }
+
+  private void unlock(Route.Keyed keyed, Context context) throws Exception {
+    keyed.key().require(context);
+    networks.requireStarted();
+    context.header(Header.CACHE_CONTROL, "no-store");
+    keyed.handler().handle(context);
   }
 
   private void export(Route.Download download, List<String> accepted, Context context)
