@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
       StakeBenchmark.class,
       HathorBenchmark.class,
       BitcoinBenchmark.class,
+      CosmosBenchmark.class,
       FaultsBenchmark.class,
       PointsBenchmark.class,
       ApiBenchmark.class,

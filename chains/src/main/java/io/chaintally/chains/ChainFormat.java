@@ -25,9 +25,19 @@ public interface ChainFormat {
   /** The same for the hash of a block or a transaction. */
   String hash(String text);
 
+  /** The id under which the chain's own coin is stored. */
+  default String coin() {
+    return token(NATIVE);
+  }
+
   /** Whether its transactions' logs are indexed. */
   default boolean hasLogs() {
     return false;
+  }
+
+  /** Whether that holds for the logs of this contract. */
+  default boolean keepsLogsOf(String contract) {
+    return hasLogs();
   }
 
   /** A log as a standard event, or null if it is none. Topics and data are hex. */

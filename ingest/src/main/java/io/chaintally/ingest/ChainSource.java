@@ -31,6 +31,16 @@ public interface ChainSource extends AutoCloseable {
 
   String family();
 
+  /** No chain of the family has a lower block. */
+  default long firstHeight() {
+    return 0;
+  }
+
+  /** The lowest block that the nodes still keep. */
+  default long oldestHeight() {
+    return firstHeight();
+  }
+
   /** Leaves out the nodes of another chain than the stored one. The settings are empty at first. */
   default void adopt(Map<String, String> stored) {}
 

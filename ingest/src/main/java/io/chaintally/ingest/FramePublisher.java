@@ -70,6 +70,7 @@ final class FramePublisher implements AutoCloseable {
   /** Publishes blocks while each links to the one before, and returns how many did. */
   int apply(List<Prefetcher.Fetched> blocks, Head head, long target) {
     List<Frame> frames = new ArrayList<>();
+    int applied = 0;
     for (Prefetcher.Fetched fetched : blocks) {
       SourceBlock block = fetched.block();
       String parent = hashes.get(block.height() - 1);
@@ -81,17 +82,23 @@ final class FramePublisher implements AutoCloseable {
       boolean caughtUp = block.height() >= target && !head.heldBack();
       block.frame().setHeader(next(FrameKind.APPLY, fetched.finalHeight(), head, caughtUp));
       frames.add(block.frame());
+      block.audits().forEach(audit -> frames.add(frameOf(audit, head, caughtUp)));
+      applied++;
     }
     if (!frames.isEmpty()) {
       typicalFrameBytes = (int) ((typicalFrameBytes + publish(frames) / frames.size()) / 2);
     }
-    return frames.size();
+    return applied;
   }
 
   void audit(Audit audit, Head head, boolean caughtUp) {
+    publish(List.of(frameOf(audit, head, caughtUp)));
+  }
+
+  private Frame frameOf(Audit audit, Head head, boolean caughtUp) {
     Frame frame = withoutBlock(next(FrameKind.AUDIT, -1, head, caughtUp));
     frame.setAudit(audit);
-    publish(List.of(frame));
+    return frame;
   }
 
   void revertAbove(long height, Head head) {

@@ -14,7 +14,7 @@ public record IndexRange(@Nullable Moment from, @Nullable Moment to) {
     long start =
         from instanceof Moment.Time time
             ? firstHeightAfter(source, time.value().minusNanos(1), "--from")
-            : ((Moment.Height) from).value();
+            : Math.max(((Moment.Height) from).value(), source.firstHeight());
     if (stored != null && stored != start) {
       throw new Failure(
           "This network was indexed from height %d, not %d".formatted(stored, start),
@@ -39,7 +39,8 @@ public record IndexRange(@Nullable Moment from, @Nullable Moment to) {
   }
 
   private static long firstHeightAfter(ChainSource source, Instant time, String option) {
-    long low = 0;
+    long oldest = source.oldestHeight();
+    long low = oldest;
     long high = source.head().height();
     if (!isAfter(source, high, time)) {
       throw new Failure(
@@ -53,6 +54,11 @@ public record IndexRange(@Nullable Moment from, @Nullable Moment to) {
       } else {
         low = middle + 1;
       }
+    }
+    if (low == oldest && oldest > source.firstHeight()) {
+      throw new Failure(
+          "The time given to %s lies before the node's oldest block, %d".formatted(option, oldest),
+          "Pass a later time or a height");
     }
     return low;
   }

@@ -35,7 +35,10 @@ public final class Balances {
     String only = request.token();
     long height = reading.heightOf(request.at());
     TokenInfo always =
-        Tokens.at(reading, requireNonNullElse(only, ChainFormat.NATIVE), reading.indexedHeight());
+        Tokens.at(
+            reading,
+            requireNonNullElse(only, reading.network().format().coin()),
+            reading.indexedHeight());
     boolean untouchedIsZero =
         always.knowsEveryHolder()
             && reading.network().format().whyUntracked(always.id(), address) == null;

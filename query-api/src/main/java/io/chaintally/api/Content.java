@@ -24,9 +24,11 @@ public enum Content {
     return switch (this) {
       case TRANSACTIONS -> network.scope().isFull();
       case OUTPUTS -> network.scope().isFull() && network.format().hasOutputs();
-      case LOGS, GAS -> network.scope().isFull() && network.format().hasContracts();
+
       case LOCKS -> network.format().hasLocks();
       case VOIDING -> network.format().hasVoiding();
+      case LOGS -> network.scope().isFull() && network.format().hasLogs();
+      case GAS -> network.scope().isFull() && network.format().hasContracts();
       case NFTS -> network.format().hasContracts();
       case STAKE -> network.hasStake();
     };

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
 import com.google.common.collect.Maps;
-import io.chaintally.chains.ChainFormat;
 import io.javalin.http.Context;
 import java.time.Duration;
 import java.util.List;
@@ -132,9 +131,8 @@ public final class Networks {
     Coin coin = coins.get(served.network().name());
     if (coin == null || !coin.commit().equals(commit)) {
       try {
-        Map<String, TokenInfo> found =
-            Tokens.find(reading(served, commit), List.of(ChainFormat.NATIVE));
-        coin = new Coin(commit, found.get(ChainFormat.NATIVE));
+        String id = served.network().format().coin();
+        coin = new Coin(commit, Tokens.find(reading(served, commit), List.of(id)).get(id));
         coins.put(served.network().name(), coin);
       } catch (ClickHouseException down) {
         // The condition tells of that, and the coin stays as it was last read.

@@ -21,7 +21,9 @@ public record Parameter(
   public static final Parameter NETWORK = text("network", "A name from /api/v1/networks.");
   public static final Parameter ADDRESS = text("address", "An address, in any valid spelling.");
   public static final Parameter TOKEN =
-      text("token", "A token's id: native, a contract, contract:id or an asset's id.");
+      text(
+          "token",
+          "A token's id: native, a contract, contract:id, an asset's id or a denom, with / as %2F.");
   public static final Parameter AT =
       text("at", "A height, a date or an RFC 3339 time. Default: the newest block.");
   public static final Parameter LIMIT =

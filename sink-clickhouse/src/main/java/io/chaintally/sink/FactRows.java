@@ -93,9 +93,7 @@ final class FactRows {
       frame.transfers().forEach(transfer -> add(stamp, transfer));
       items.add(stamp.sequence(), frame.transfers());
       frame.locked().forEach(amount -> add(stamp, amount));
-      for (MemoryEntry entry : contents.getMemory()) {
-        memory.int64(stamp.sequence()).string(entry.getKey()).nullableBytes(entry.getValue());
-      }
+
       addBalances(frame);
     } else {
       addBalances(frame);
@@ -121,6 +119,12 @@ final class FactRows {
 
   private void addBalances(WholeFrame frame) {
     lookups.add(frame);
+    for (MemoryEntry entry : frame.contents().getMemory()) {
+      memory
+          .int64(frame.header().getSequence())
+          .string(entry.getKey())
+          .nullableBytes(entry.getValue());
+    }
     if (!frame.changes().isEmpty()) {
       Stamp stamp = Stamp.of(frame.header(), frame.changes().get(0).getTime());
       frame.changes().forEach(change -> add(stamp, change));

@@ -14,11 +14,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A batch's entries for the look-up index. See {@link Lookup}. */
 final class LookupRows {
   private static final int TOPIC_BYTES = 32;
   private static final int ADDRESS_BYTES = 20;
+  private static final Pattern ITEM_ID = Pattern.compile("[0-9]+");
 
   private record Entry(Lookup kind, String subject, String detail) {}
 
@@ -107,7 +109,7 @@ final class LookupRows {
     if (transfer.getItemId() != null) {
       kind = Lookup.TokenKind.ERC721.tag();
       count(Lookup.ITEM, Lookup.item(token, transfer.getItemId()), token).tag = kind;
-    } else if (colon >= 0 && Character.isDigit(token.charAt(colon + 1))) {
+    } else if (colon >= 0 && ITEM_ID.matcher(token).region(colon + 1, token.length()).matches()) {
       kind = Lookup.TokenKind.ERC1155.tag();
     }
     count(Lookup.TRANSACTION_HASH, transfer.getTxHash(), token).tag = kind;

@@ -4,9 +4,7 @@ import com.google.common.collect.Lists;
 import io.chaintally.avro.Audit;
 import io.chaintally.avro.Bundle;
 import io.chaintally.avro.Coverage;
-import io.chaintally.avro.Doubt;
 import io.chaintally.avro.FrameHeader;
-import io.chaintally.avro.Reading;
 import io.chaintally.avro.SeedBalance;
 import io.chaintally.avro.SeedDay;
 import io.chaintally.avro.StoreSeed;
@@ -14,7 +12,6 @@ import io.chaintally.avro.Token;
 import io.chaintally.avro.TokenTotals;
 import io.chaintally.avro.TokenUpdates;
 import io.chaintally.avro.Transfer;
-import io.chaintally.schemas.Amounts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -50,14 +47,7 @@ record Bundles(FrameHeader header, int shards) {
   /** The shards know each token, so only its id is given. */
   List<Bundle> ofAudit(String time, Audit audit) {
     Map<String, TokenActivity> tokens = new LinkedHashMap<>();
-    for (Reading reading : audit.getReadings()) {
-      tokens
-          .computeIfAbsent(reading.getToken(), Bundles::byId)
-          .read(reading.getAddress(), Amounts.unsigned(reading.getBalance()));
-    }
-    for (Doubt doubt : audit.getDoubts()) {
-      tokens.computeIfAbsent(doubt.getToken(), Bundles::byId).doubt(doubt.getReason());
-    }
+    TokenActivity.addAll(audit, id -> tokens.computeIfAbsent(id, Bundles::byId));
     return ofBlock(time, List.of(), tokens.values());
   }
 

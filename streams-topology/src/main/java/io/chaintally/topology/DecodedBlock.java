@@ -2,6 +2,7 @@ package io.chaintally.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import io.chaintally.avro.Audit;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
@@ -87,7 +88,11 @@ public final class DecodedBlock {
 
   /** Lists a transfer, and returns it for details to be added. It moves no balance by itself. */
   public Transfer transfer(
-      TokenActivity token, String txHash, String from, String to, BigInteger amount) {
+      TokenActivity token,
+      String txHash,
+      @Nullable String from,
+      @Nullable String to,
+      BigInteger amount) {
     token.countTransfer(amount);
     return list(token, txHash, from, to, amount);
   }
@@ -139,6 +144,10 @@ public final class DecodedBlock {
     transfer.setAmount(requireNonNull(Amounts.toText(amount)));
     transfers.add(transfer);
     return transfer;
+  }
+
+  void apply(Audit audit) {
+    TokenActivity.addAll(audit, id -> requireNonNull(tokens.get(id)));
   }
 
   List<Transaction> transactions() {

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import io.chaintally.avro.Audit;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Bundle;
 import io.chaintally.avro.Contents;
 import io.chaintally.avro.Frame;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.MemoryEntry;
+import io.chaintally.avro.Reading;
 import io.chaintally.avro.StoreSeed;
 import io.chaintally.avro.Transfer;
 import io.chaintally.schemas.AvroSerde;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -111,6 +114,9 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   private List<Bundle> apply(Frame frame, Contents contents, Bundles bundles) {
     DecodedBlock decoded = new DecodedBlock(frame);
     decoder.get().decode(frame, decoded);
+    if (frame.getAudit() != null) {
+      decoded.apply(frame.getAudit());
+    }
     Block block = decoded.block();
     addresses.see(decoded.addresses());
     store.put(TOP_BLOCK_TIME, store.get(TOP_BLOCK_TIME), block.getTime().getBytes(UTF_8));
@@ -155,7 +161,9 @@ final class FrameProcessor implements Processor<String, Frame, String, SpecificR
   private List<Bundle> audit(Frame frame, Bundles bundles) {
     store.note(AUDIT_NOTE, Longs.toByteArray(frame.getHeader().getSequence()));
     String time = new String(requireNonNull(store.get(TOP_BLOCK_TIME)).value(), UTF_8);
-    return bundles.ofAudit(time, requireNonNull(frame.getAudit()));
+    Audit audit = requireNonNull(frame.getAudit());
+    addresses.see(Set.copyOf(Lists.transform(audit.getReadings(), Reading::getAddress)));
+    return bundles.ofAudit(time, audit);
   }
 
   private List<Bundle> seed(Frame frame, Bundles bundles) {

@@ -1,5 +1,7 @@
 package io.chaintally.topology;
 
+import io.chaintally.avro.Audit;
+import io.chaintally.avro.Reading;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.TokenUpdates;
 import io.chaintally.avro.Update;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What one block does to one token, folded in order into one update for each address. */
@@ -26,6 +29,7 @@ public final class TokenActivity {
   private final Map<String, Folded> updates = new LinkedHashMap<>();
   private @Nullable String doubt;
   private boolean missesUpdate;
+  private boolean completes;
   private int transfers;
   private BigInteger volume = BigInteger.ZERO;
 
@@ -62,8 +66,19 @@ public final class TokenActivity {
     missesUpdate = true;
   }
 
-  void doubt(String reason) {
+  /** Makes the token unreliable. The reason is a sentence without its full stop. */
+  public void doubt(String reason) {
     doubt = reason;
+  }
+
+  static void addAll(Audit audit, Function<String, TokenActivity> tokens) {
+    for (Reading reading : audit.getReadings()) {
+      tokens
+          .apply(reading.getToken())
+          .read(reading.getAddress(), Amounts.unsigned(reading.getBalance()));
+    }
+    audit.getDoubts().forEach(doubt -> tokens.apply(doubt.getToken()).doubt(doubt.getReason()));
+    audit.getCompleted().forEach(token -> tokens.apply(token).completes = true);
   }
 
   String id() {
@@ -94,7 +109,9 @@ public final class TokenActivity {
                     update.sets,
                     bytes(update.before),
                     bytes(update.reading))));
-    return new TokenUpdates(token, transfers, Amounts.toBytes(volume), list, doubt, missesUpdate);
+
+    return new TokenUpdates(
+        token, transfers, Amounts.toBytes(volume), list, completes, doubt, missesUpdate);
   }
 
   private static @Nullable ByteBuffer bytes(@Nullable BigInteger amount) {

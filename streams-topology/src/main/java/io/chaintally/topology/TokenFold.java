@@ -69,6 +69,10 @@ final class TokenFold {
     if (!Amounts.inRange(supply)) {
       distrust("Its balances add up to more than 2^256-1");
     }
+    if (updates.getCompletes() && token.getCoverage() == Coverage.partial) {
+      token.setCoverage(Coverage.complete);
+      token.setCoverageReason(null);
+    }
     TokenTotals earlier = stored.value();
     boolean described = earlier != null && earlier.getToken().equals(token);
     if (!described) {

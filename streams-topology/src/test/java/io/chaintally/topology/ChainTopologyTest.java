@@ -191,6 +191,7 @@ class ChainTopologyTest {
               Lists.transform(
                   readings,
                   step -> new Reading(step.token, step.address, Amounts.toBytes(step.amount))),
+              List.of(),
               List.of()));
       send(frame, FrameKind.AUDIT, height, hash);
     }

@@ -133,8 +133,13 @@ abstract class AskCommand implements Callable<Integer> {
     List<String> ids = new ArrayList<>();
     Map<String, @Nullable Object> search = new HashMap<>(Map.of("search", idOrSymbol));
     for (JsonNode token : list(Integer.MAX_VALUE, search, "tokens").get("data")) {
-      if (token.path("symbol").asText("").equalsIgnoreCase(idOrSymbol)) {
-        ids.add(token.get("id").asText());
+      String id = token.get("id").asText();
+      if (id.equals(idOrSymbol)) {
+        return id;
+      }
+      if (id.equalsIgnoreCase(idOrSymbol)
+          || token.path("symbol").asText("").equalsIgnoreCase(idOrSymbol)) {
+        ids.add(id);
       }
     }
     if (ids.size() != 1) {

@@ -60,7 +60,8 @@ final class NetworkOptions {
   @Option(
       names = "--chain",
       paramLabel = "FAMILY",
-      description = "evm, algorand, bitcoin or hathor. Default: the stored network's, else evm.")
+      description =
+          "evm, algorand, bitcoin, cosmos or hathor. Default: the stored network's, else evm.")
   private @Nullable String chain;
 
   @Option(
@@ -110,7 +111,7 @@ final class NetworkOptions {
   @Option(
       names = "--genesis",
       paramLabel = "FILE",
-      description = "EVM: the chain's genesis.json, for the balances that no block shows.")
+      description = "EVM, Cosmos: the chain's genesis.json, for the balances that no block shows.")
   private @Nullable Path genesis;
 
   @Option(
@@ -124,6 +125,7 @@ final class NetworkOptions {
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
   @Mixin private final HathorOptions hathor = new HathorOptions();
   @Mixin private final BitcoinOptions bitcoin = new BitcoinOptions();
+  @Mixin private final CosmosOptions cosmos = new CosmosOptions();
 
   private final Supplier<RpcClient> rpc =
       Suppliers.memoize(() -> new RpcClient(providers(), rpcRate));
@@ -224,6 +226,7 @@ final class NetworkOptions {
       case ALGORAND -> algorand;
       case HATHOR -> hathor;
       case BITCOIN -> bitcoin;
+      case COSMOS -> cosmos;
     };
   }
 

@@ -134,6 +134,7 @@ final class VerifyCommand extends AskCommand {
       case EVM -> new EvmWitness(summons(height, hash));
       case HATHOR -> new HathorWitness(summons(height, hash));
       case BITCOIN -> new BitcoinWitness(summons(height, hash), this::get);
+      case COSMOS -> new CosmosWitness(summons(height, hash));
       case ALGORAND ->
           throw new Failure(
               "verify has nothing to compare on the Algorand network " + network(),

@@ -46,6 +46,7 @@ public final class DemoChains implements AutoCloseable {
     chains.add(new AlgorandDemo(start));
     chains.add(new HathorDemo(start));
     chains.add(new BitcoinDemo(start));
+    chains.add(new CosmosDemo(start));
     LongStream.rangeClosed(1, saved.steps()).forEach(this::play);
   }
 

@@ -34,6 +34,8 @@ public record RpcError(int code, String message, long suggestedSpan) {
   private static final Pattern MISSING_STATE =
       words(
           "pruned data|missing trie node|historical state|no state available|state.*(not available|unavailable|pruned)");
+
+  private static final Pattern MISSING_BLOCK = words("lowest height is|not persisting");
   private static final Pattern INTERNAL = words("internal (server )?error");
   private static final Pattern REVERTED = words("revert");
 
@@ -54,6 +56,10 @@ public record RpcError(int code, String message, long suggestedSpan) {
 
   static RpcError of(JsonNode error, Provider provider) {
     String message = error.isTextual() ? error.asText() : error.path("message").asText();
+    // CometBFT says what is wrong only here. In other errors it can be a contract's own bytes.
+    if (message.equals("Internal error") && error.path("data").isTextual()) {
+      message += ": " + error.get("data").asText();
+    }
     return new RpcError(
         error.path("code").asInt(), printable(provider.hideSecrets(message)), spanIn(message));
   }
@@ -122,7 +128,7 @@ public record RpcError(int code, String message, long suggestedSpan) {
   }
 
   public boolean isPruned() {
-    return !isRevert() && (code == PRUNED_HISTORY || says(MISSING_STATE));
+    return !isRevert() && (code == PRUNED_HISTORY || says(MISSING_STATE) || says(MISSING_BLOCK));
   }
 
   @Override

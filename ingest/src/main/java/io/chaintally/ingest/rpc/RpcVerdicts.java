@@ -54,6 +54,8 @@ final class RpcVerdicts {
     try {
       check.check(id, result);
       return Verdict.answered(answer);
+    } catch (ErrorInResult e) {
+      return judge(provider, id, new Answer<>(null, e.error()), batched, check);
     } catch (NodeException e) {
       return Verdict.of(Verdict.Kind.FAULTY, provider.hideSecrets(String.valueOf(e.getMessage())));
     }

@@ -13,7 +13,6 @@ import io.chaintally.api.Row;
 import io.chaintally.api.TokenInfo;
 import io.chaintally.api.Tokens;
 import io.chaintally.api.explorer.Timeline.Step;
-import io.chaintally.chains.ChainFormat;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +94,7 @@ public final class Charts {
 
   static Envelope balance(Reading reading, Parameters request) {
     String address = request.address();
-    String id = requireNonNullElse(request.token(), ChainFormat.NATIVE);
+    String id = requireNonNullElse(request.token(), reading.network().format().coin());
     TokenInfo token = Tokens.at(reading, id, reading.indexedHeight());
     token.requireBalances("history");
     String untracked = reading.network().format().whyUntracked(id, address);

@@ -68,6 +68,11 @@ public final class Logs {
     if (!reading.network().format().hasLogs()) {
       throw Problem.unanswerable("This chain's logs are not indexed.");
     }
+    if (address != null && !reading.network().format().keepsLogsOf(address)) {
+      throw Problem.unanswerable(
+          "The logs of %s are not indexed: only those of the configured contracts are."
+              .formatted(address));
+    }
     Finder finder = narrowest(address, topics);
     if (address != null) {
       finder.where("address = {address:String}").bind("address", address);

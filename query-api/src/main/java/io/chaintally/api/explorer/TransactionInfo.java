@@ -60,8 +60,8 @@ public record TransactionInfo(
     String to = row.textOrNull("to_address");
     String gasUsed = row.amount("gas_used");
     String gasPrice = row.amount("gas_price");
-    // Where nothing takes gas, the input is a note.
-    boolean isCall = to != null && gasUsed != null && input.length() >= SELECTOR_LENGTH;
+    // Where gas has no price, the input is a note.
+    boolean isCall = to != null && gasPrice != null && input.length() >= SELECTOR_LENGTH;
     return new TransactionInfo(
         row.text("hash"),
         row.number("height"),

@@ -14,7 +14,6 @@ import io.chaintally.api.Slice;
 import io.chaintally.api.TokenInfo;
 import io.chaintally.api.Tokens;
 import io.chaintally.api.Window;
-import io.chaintally.chains.ChainFormat;
 import io.chaintally.schemas.Lookup;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +109,7 @@ public final class Transactions {
   }
 
   private static Coin coin(Reading reading) {
-    TokenInfo coin = Tokens.at(reading, ChainFormat.NATIVE, reading.indexedHeight());
+    TokenInfo coin = Tokens.at(reading, reading.network().format().coin(), reading.indexedHeight());
     return new Coin(coin.symbol(), coin.decimals());
   }
 

@@ -118,7 +118,7 @@ record Activity(Visit visit, @Nullable String self) {
       return badge(transaction.selector(), Tone.PLAIN);
     }
     // With contracts, a type is only the envelope's format, and says nothing of the purpose.
-    String type = visit.status().has().contains(Content.LOGS) ? "payment" : transaction.type();
+    String type = visit.status().has().contains(Content.GAS) ? "payment" : transaction.type();
     return type == null ? all() : badge(type, Tone.PLAIN);
   }
 

@@ -42,7 +42,7 @@ final class BlockPages {
             .opening(block -> visit.to("blocks", block.height()));
     if (visit.shows(Content.TRANSACTIONS)) {
       table
-          .column("Producer", block -> names.address(block.producer()), WIDE)
+          .column("Producer", block -> names.producer(block.producer()), WIDE)
           .column("Transactions", block -> count(block.transactions()), FIGURE);
     }
     if (visit.status().heights().meaning() != null) {
@@ -89,7 +89,7 @@ final class BlockPages {
                 fact("Hash", hash(block.hash())),
                 fact("Best block's height", block.chainHeight(), Figures::count),
                 fact("Parent", block.parentHash(), Names::hash),
-                fact("Producer", block.producer(), new Names(visit)::address),
+                fact("Producer", block.producer(), new Names(visit)::producer),
                 fact("Transactions", block.transactions(), Figures::count),
                 fact("Gas used", block.gasUsed(), Unit.COUNT::amount),
                 fact("Gas limit", block.gasLimit(), Unit.COUNT::amount),

@@ -155,7 +155,7 @@ final class HomePage {
             .column("Age", block -> age(block.time()));
     if (visit.shows(Content.TRANSACTIONS)) {
       table
-          .column("Producer", block -> names.address(block.producer()), WIDE)
+          .column("Producer", block -> names.producer(block.producer()), WIDE)
           .column("Transactions", block -> count(block.transactions()), FIGURE);
     }
     return table.of(page.list(BlockInfo.class), visit.worded("No block is indexed yet."));

@@ -94,6 +94,11 @@ record Names(Visit visit) {
     return address == null ? muted("–") : link(addressLink(address), hash(address));
   }
 
+  /** A validator's consensus address is no account, and has no page. */
+  DomContent producer(@Nullable String producer) {
+    return producer == null || visit.isAddress(producer) ? address(producer) : hash(producer);
+  }
+
   DomContent block(@Nullable Long height) {
     return height == null ? unknown() : link(visit.to("blocks", height), grouped(height));
   }

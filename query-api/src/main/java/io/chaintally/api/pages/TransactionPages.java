@@ -15,13 +15,16 @@ import static io.chaintally.api.pages.Parts.facts;
 import static io.chaintally.api.pages.Parts.muted;
 import static io.chaintally.api.pages.Parts.words;
 import static io.chaintally.api.pages.Table.Style.WHOLE;
+import static j2html.TagCreator.bdi;
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.strong;
 import static j2html.TagCreator.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import io.chaintally.api.Content;
 import io.chaintally.api.explorer.Logs.LogInfo;
 import io.chaintally.api.explorer.TransactionInfo;
@@ -30,9 +33,11 @@ import io.chaintally.api.pages.Parts.Tone;
 import io.chaintally.chains.Event;
 import j2html.TagCreator;
 import j2html.tags.DomContent;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The list of transactions, and one transaction with what it moved and logged. */
 final class TransactionPages {
@@ -135,7 +140,7 @@ final class TransactionPages {
                 fact("Gas price", sent.gasPrice(), Unit.GAS_PRICE::amount),
                 fact("Type", sent.type(), TagCreator::text),
                 fact("Nonce", sent.nonce(), Unit.COUNT::amount),
-                "0x".equals(sent.input()) ? null : fact("Input", sent.input(), TagCreator::code))),
+                input(sent))),
         lists.apply(sent));
   }
 
@@ -150,6 +155,18 @@ final class TransactionPages {
     return words(
         BlockPages.finality(answer.beside("final", Boolean.class)),
         muted(grouped(confirmations) + (confirmations == 1 ? " confirmation" : " confirmations")));
+  }
+
+  /** Without contracts that read it, the input is a note, and is shown as text if it is text. */
+  private @Nullable DomContent input(TransactionInfo sent) {
+    String hex = sent.input();
+    if (hex == null || hex.equals("0x")) {
+      return null;
+    }
+    byte[] bytes = HexFormat.of().parseHex(hex.substring(2));
+    return visit.shows(Content.GAS) || !Utf8.isWellFormed(bytes)
+        ? fact("Input", code(hex))
+        : fact("Note", bdi(Untrusted.prose(new String(bytes, UTF_8))));
   }
 
   /** Two lists share the page, so a long one goes on at an address of its own. */
@@ -186,7 +203,7 @@ final class TransactionPages {
     DomContent title =
         words(
             log.logIndex() == null ? null : badge(log.logIndex().toString(), Tone.PLAIN),
-            strong(event == null ? "Not a standard event" : event.name()),
+            strong(event == null ? "Not a standard event" : Untrusted.name(event.name())),
             event == null ? null : code(event.signature()).withClass("muted"));
     return div(
             p(title),
@@ -194,7 +211,9 @@ final class TransactionPages {
                 fact("Contract", names.address(log.address())),
                 event == null
                     ? raw(log)
-                    : each(event.arguments(), each -> fact(each.name(), argument(each)))))
+                    : each(
+                        event.arguments(),
+                        each -> fact(Untrusted.name(each.name()), argument(each)))))
         .withClass("log");
   }
 

@@ -118,6 +118,15 @@ final class Visit {
     return new Parameters(reading.get().network().format(), context.pathParamMap()).address();
   }
 
+  boolean isAddress(String text) {
+    try {
+      reading.get().network().format().address(text);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
   boolean isFinal(long height) {
     return status.finalHeight() != null && height <= status.finalHeight();
   }

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -285,7 +286,9 @@ public final class Draft {
     receive(to, coins);
     emit("transfer", "recipient", to, "sender", from, "amount", Coin.text(coins));
     emit("message", "sender", from);
-    Stream.of(coins).forEach(coin -> moves.add(new Move(coin.denom(), from, to, coin.amount())));
+    Stream.of(coins)
+        .sorted(Comparator.comparing(Coin::denom))
+        .forEach(coin -> moves.add(new Move(coin.denom(), from, to, coin.amount())));
   }
 
   private void spend(String from, Coin... coins) {

@@ -13,11 +13,12 @@ import io.chaintally.avro.Coverage;
 import io.chaintally.avro.Doubt;
 import io.chaintally.avro.Reading;
 import io.chaintally.chains.evm.EvmAsset;
+import io.chaintally.ingest.Listing;
+import io.chaintally.ingest.Listing.Sample;
 import io.chaintally.ingest.evm.BalanceReader;
 import io.chaintally.ingest.evm.Question;
 import io.chaintally.ingest.evm.Question.BlockId;
 import io.chaintally.ingest.evm.Readings;
-import io.chaintally.ingest.evm.audit.Listing.Sample;
 import io.chaintally.ingest.evm.audit.Watch.Sweep;
 import io.chaintally.schemas.Amounts;
 import java.math.BigInteger;
@@ -73,8 +74,8 @@ final class AuditStep {
       Sample sample = samples.getOrDefault(watch.token.id(), NO_HOLDERS);
       questions.addAll(balancesOf(watch.token, sample.addresses()));
       if (hasSupply(watch.token)) {
-        questions.add(Question.supply(listed(), watch.token.asset()));
-        questions.add(Question.balance(listed(), watch.token.asset(), ZERO_ADDRESS));
+        questions.add(Question.supply(listed(), Watch.assetOf(watch.token)));
+        questions.add(Question.balance(listed(), Watch.assetOf(watch.token), ZERO_ADDRESS));
       }
     }
     Readings readings = read(questions);
@@ -129,7 +130,7 @@ final class AuditStep {
       }
     }
     progress.forEach(Runnable::run);
-    return news.isEmpty() && doubts.isEmpty() ? null : new Audit(news, doubts);
+    return news.isEmpty() && doubts.isEmpty() ? null : new Audit(news, doubts, List.of());
   }
 
   private @Nullable Sweep sweepFor(Watch watch, Sample sample, BigInteger gap, Readings readings) {
@@ -145,7 +146,7 @@ final class AuditStep {
   /** By how much totalSupply exceeds the balances. Zero if the zero address holds just that. */
   private BigInteger supplyGap(Listing.Token token, Readings readings) {
     BigInteger total =
-        hasSupply(token) ? readings.of(Question.supply(listed(), token.asset())) : null;
+        hasSupply(token) ? readings.of(Question.supply(listed(), Watch.assetOf(token))) : null;
     BigInteger gap = total == null ? BigInteger.ZERO : total.subtract(token.supply());
     return gap.equals(heldByZero(token, readings)) ? BigInteger.ZERO : gap;
   }
@@ -163,11 +164,12 @@ final class AuditStep {
 
   private BigInteger heldByZero(Listing.Token token, Readings readings) {
     return requireNonNullElse(
-        readings.of(Question.balance(listed(), token.asset(), ZERO_ADDRESS)), BigInteger.ZERO);
+        readings.of(Question.balance(listed(), Watch.assetOf(token), ZERO_ADDRESS)),
+        BigInteger.ZERO);
   }
 
   private static boolean hasSupply(Listing.Token token) {
-    return token.coverage() == Coverage.complete && !token.asset().equals(EvmAsset.COIN);
+    return token.coverage() == Coverage.complete && !Watch.assetOf(token).equals(EvmAsset.COIN);
   }
 
   private BlockId listed() {
@@ -175,7 +177,7 @@ final class AuditStep {
   }
 
   private List<Question> balancesOf(Listing.Token token, Collection<String> holders) {
-    EvmAsset asset = token.asset();
+    EvmAsset asset = Watch.assetOf(token);
     return holders.stream().map(holder -> Question.balance(top, asset, holder)).toList();
   }
 
@@ -188,7 +190,7 @@ final class AuditStep {
   }
 
   private void keep(Listing.Token token, Collection<String> holders, Readings readings) {
-    EvmAsset asset = token.asset();
+    EvmAsset asset = Watch.assetOf(token);
     for (String holder : holders) {
       BigInteger balance = readings.of(Question.balance(top, asset, holder));
       if (balance != null) {

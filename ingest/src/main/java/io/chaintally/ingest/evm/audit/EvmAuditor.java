@@ -9,6 +9,7 @@ import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import io.chaintally.avro.Audit;
 import io.chaintally.ingest.Auditor;
+import io.chaintally.ingest.Listing;
 import io.chaintally.ingest.evm.BalanceReader;
 import io.chaintally.ingest.evm.Question.BlockId;
 import io.chaintally.ingest.evm.Suspects;

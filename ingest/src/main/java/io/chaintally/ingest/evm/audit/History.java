@@ -1,5 +1,6 @@
 package io.chaintally.ingest.evm.audit;
 
+import io.chaintally.ingest.Listing;
 import java.util.List;
 import java.util.Map;
 

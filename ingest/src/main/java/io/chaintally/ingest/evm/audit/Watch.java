@@ -1,6 +1,8 @@
 package io.chaintally.ingest.evm.audit;
 
 import io.chaintally.avro.Doubt;
+import io.chaintally.chains.evm.EvmAsset;
+import io.chaintally.ingest.Listing;
 import java.math.BigInteger;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,10 @@ final class Watch {
 
   Watch(Listing.Token token) {
     this.token = token;
+  }
+
+  static EvmAsset assetOf(Listing.Token token) {
+    return EvmAsset.listedAs(token.id(), token.standard());
   }
 
   boolean isUnchecked() {

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import com.google.common.collect.Comparators;
 import io.chaintally.avro.Coverage;
 import io.chaintally.chains.evm.EvmAsset;
+import io.chaintally.ingest.Listing;
 import io.chaintally.ingest.evm.Suspects;
 import java.time.Duration;
 import java.util.Collection;
@@ -85,7 +86,7 @@ final class Watchlist {
       return null;
     }
     if (token.coverage() == Coverage.unreliable) {
-      suspects.add(token.asset().contract());
+      suspects.add(Watch.assetOf(token).contract());
     }
     Watch watch = watches.computeIfAbsent(token.id(), id -> new Watch(token));
     watch.update(token);

@@ -1,8 +1,7 @@
-package io.chaintally.ingest.evm.audit;
+package io.chaintally.ingest;
 
 import com.google.common.collect.Table;
 import io.chaintally.avro.Coverage;
-import io.chaintally.chains.evm.EvmAsset;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
@@ -30,11 +29,7 @@ public interface Listing {
       @Nullable Integer decimals,
       Coverage coverage,
       BigInteger supply,
-      long size) {
-    EvmAsset asset() {
-      return EvmAsset.listedAs(id, standard);
-    }
-  }
+      long size) {}
 
   /**
    * Some of a token's holders.

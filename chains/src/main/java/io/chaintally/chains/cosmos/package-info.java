@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.chains.cosmos;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.ingest.cosmos;
+
+import org.jspecify.annotations.NullMarked;

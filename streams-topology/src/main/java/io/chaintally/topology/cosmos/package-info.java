@@ -1,0 +1,4 @@
+@NullMarked
+package io.chaintally.topology.cosmos;
+
+import org.jspecify.annotations.NullMarked;
