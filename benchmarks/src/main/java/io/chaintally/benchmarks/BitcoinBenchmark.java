@@ -1,6 +1,7 @@
 package io.chaintally.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import io.chaintally.simnode.bitcoin.BitcoinChain;
 import io.chaintally.simnode.bitcoin.BitcoinConfig;
@@ -71,6 +72,12 @@ final class BitcoinBenchmark implements Callable<Integer> {
                 () -> new IllegalStateException("It was never seen under way: pass more --blocks"));
     long measured = transactions(chain, warm + 1);
     Map<Stage, Duration> cpu = meter.byStageOnceWarm();
+    // Ingest runs ahead, and so does most of its work during the warm-up.
+    cpu.put(
+        Stage.INGEST,
+        requireNonNull(meter.byStage().get(Stage.INGEST))
+            .multipliedBy(measured)
+            .dividedBy(transactions(chain, 0)));
     System.out.println(
         "| Transactions/s, once running | CPU µs a transaction | Peak memory, MB | Bytes a transaction |");
     System.out.println("| --- ".repeat(4) + "|");

@@ -112,6 +112,13 @@ public final class Finder {
     return where(sql);
   }
 
+  /** For rows that another column of the index counts. */
+  @CanIgnoreReturnValue
+  public Finder countedIn(String column) {
+    count = column;
+    return this;
+  }
+
   /** For rows that sum up a block, whatever number of transfers its entry counts. */
   @CanIgnoreReturnValue
   public Finder oneRowForEachEntry() {

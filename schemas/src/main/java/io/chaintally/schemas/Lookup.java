@@ -21,7 +21,7 @@ public enum Lookup {
   CREATED_CONTRACT(6),
   /**
    * An address's transfers of each token. The count is 0 if only its balance changed, or if it was
-   * only {@link #NAMED}.
+   * only {@link #NAMED}. Where transactions spend outputs, it also does the work of {@link #PARTY}.
    */
   HOLDER(7),
   /** The transfers of a token, or of each token of a contract. */

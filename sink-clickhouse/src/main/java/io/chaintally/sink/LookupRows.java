@@ -27,11 +27,17 @@ final class LookupRows {
   private static final class Tally {
     int count;
     int tag;
-    String lastTxHash = "";
+    int parties;
   }
 
-  private final Rows rows = new Rows("_lookups", "key, rest, height, shift, detail, count, tag");
+  private final Rows rows =
+      new Rows("_lookups", "key, rest, height, shift, detail, count, tag, parties");
   private final Map<Entry, Tally> entries = new HashMap<>();
+
+  /** The transaction of the last input or output, and whose those were so far. */
+  private String spending = "";
+
+  private Set<String> owners = new HashSet<>();
 
   Rows rows() {
     return rows;
@@ -120,24 +126,25 @@ final class LookupRows {
     String from = transfer.getFrom();
     String to = transfer.getTo();
     if (from != null) {
-      count(Lookup.HOLDER, from, token).tag = kind;
+      addHolder(from, transfer, kind);
     }
     if (to != null && !to.equals(from)) {
-      count(Lookup.HOLDER, to, token).tag = kind;
-    }
-    String owner = from != null ? from : to;
-    if (transfer.getOutputIndex() != null && owner != null) {
-      addOwner(owner, transfer.getTxHash());
+      addHolder(to, transfer, kind);
     }
   }
 
   /** A transaction's inputs and outputs follow each other, and it counts once for each owner. */
-  private void addOwner(String owner, String txHash) {
-    Tally party = entry(Lookup.PARTY, owner, "");
-    if (!txHash.equals(party.lastTxHash)) {
-      party.lastTxHash = txHash;
-      party.count++;
+  private void addHolder(String address, Transfer transfer, int kind) {
+    Tally holder = count(Lookup.HOLDER, address, transfer.getToken());
+    holder.tag = kind;
+    if (transfer.getOutputIndex() == null) {
+      return;
     }
+    if (!transfer.getTxHash().equals(spending)) {
+      spending = transfer.getTxHash();
+      owners = new HashSet<>();
+    }
+    holder.parties += owners.add(address) ? 1 : 0;
   }
 
   @CanIgnoreReturnValue
@@ -159,9 +166,10 @@ final class LookupRows {
         (entry, tally) -> {
           Lookup.Key key = entry.kind().key(entry.subject());
           rows.int64(key.prefix()).int32(key.rest()).int64(height).int64(shift);
-          rows.string(entry.detail()).int32(tally.count).int8(tally.tag);
+          rows.string(entry.detail()).int32(tally.count).int8(tally.tag).int32(tally.parties);
         });
     entries.clear();
+    spending = "";
   }
 
   private static String firstTopic(ByteBuffer topics) {

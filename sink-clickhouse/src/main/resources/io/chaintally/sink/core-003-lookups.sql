@@ -11,6 +11,7 @@ CREATE TABLE IF NOT EXISTS _lookups
     detail   LowCardinality(String) COMMENT 'a token, or the start of a topic',
     count    UInt32 COMMENT 'of the rows that the block has for it' CODEC(T64, LZ4),
     tag      UInt8,
+    parties  UInt32 COMMENT 'of a holder: the transactions that spend or make its outputs, each under one token' CODEC(T64, LZ4),
     sequence UInt64 ALIAS toUInt64(height + shift)
 )
 ENGINE = MergeTree ORDER BY (key, height)

@@ -1,7 +1,6 @@
 package io.chaintally.topology;
 
 import com.google.common.primitives.Longs;
-import java.util.Set;
 
 /** Counts the addresses ever seen on the chain as it now stands. */
 record AddressCounter(UndoableStore store) {
@@ -9,7 +8,7 @@ record AddressCounter(UndoableStore store) {
   private static final String ADDRESS = "a";
   private static final byte[] SEEN = {};
 
-  void see(Set<String> addresses) {
+  void see(Iterable<String> addresses) {
     long added = 0;
     for (String address : addresses) {
       String key = ADDRESS + address;

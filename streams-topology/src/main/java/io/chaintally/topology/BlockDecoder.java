@@ -14,6 +14,21 @@ public interface BlockDecoder {
 
     void delete(String key);
 
+    /**
+     * Keeps a value that is read only once, which a store can do more cheaply. The key must have no
+     * value, and is for {@link #withdraw} alone.
+     */
+    default void deposit(String key, byte[] value) {
+      put(key, value);
+    }
+
+    /** Returns and deletes what {@link #deposit} has kept. */
+    default byte @Nullable [] withdraw(String key) {
+      byte[] value = get(key);
+      delete(key);
+      return value;
+    }
+
     /** The entries whose keys start with a prefix, by the rest of their keys. */
     Map<String, byte[]> withPrefix(String prefix);
   }

@@ -2,6 +2,7 @@ package io.chaintally.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.chaintally.avro.Audit;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Frame;
@@ -178,10 +179,12 @@ public final class DecodedBlock {
     return tokens.values();
   }
 
-  /** The parties to its transactions and every address whose balance it updates. */
-  Set<String> addresses() {
-    tokens.values().forEach(token -> addresses.addAll(token.addresses()));
-    return addresses;
+  /** The parties to its transactions and the addresses whose balances it updates, some twice. */
+  Iterable<String> addresses() {
+    return Iterables.concat(
+        addresses,
+        Iterables.concat(
+            Iterables.transform(tokens.values(), TokenActivity::addressesThatMayBeNew)));
   }
 
   private void see(@Nullable String address) {

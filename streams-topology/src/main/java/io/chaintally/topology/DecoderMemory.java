@@ -24,6 +24,22 @@ record DecoderMemory(UndoableStore store) implements BlockDecoder.Memory {
   }
 
   @Override
+  public void deposit(String key, byte[] value) {
+    store.create(WriteBackStore.READ_ONCE + key, value);
+  }
+
+  @Override
+  public byte @Nullable [] withdraw(String key) {
+    String stored = WriteBackStore.READ_ONCE + key;
+    UndoableStore.Entry entry = store.get(stored);
+    if (entry == null) {
+      return null;
+    }
+    store.put(stored, entry, null);
+    return entry.value();
+  }
+
+  @Override
   public Map<String, byte[]> withPrefix(String prefix) {
     return store.withPrefix(PREFIX + prefix);
   }

@@ -1,5 +1,6 @@
 package io.chaintally.topology;
 
+import com.google.common.collect.Maps;
 import io.chaintally.avro.Audit;
 import io.chaintally.avro.Reading;
 import io.chaintally.avro.Token;
@@ -23,6 +24,15 @@ public final class TokenActivity {
     boolean sets;
     @Nullable BigInteger before;
     @Nullable BigInteger reading;
+    final boolean mayBeNew;
+
+    Folded() {
+      this(true);
+    }
+
+    Folded(boolean mayBeNew) {
+      this.mayBeNew = mayBeNew;
+    }
   }
 
   private final Token token;
@@ -39,6 +49,12 @@ public final class TokenActivity {
 
   public void add(String address, BigInteger delta) {
     Folded update = updates.computeIfAbsent(address, key -> new Folded());
+    update.amount = update.amount.add(delta);
+  }
+
+  /** The same for an address that an earlier update has named, which spares looking it up. */
+  public void addAgain(String address, BigInteger delta) {
+    Folded update = updates.computeIfAbsent(address, key -> new Folded(false));
     update.amount = update.amount.add(delta);
   }
 
@@ -85,8 +101,8 @@ public final class TokenActivity {
     return token.getId();
   }
 
-  Set<String> addresses() {
-    return updates.keySet();
+  Set<String> addressesThatMayBeNew() {
+    return Maps.filterValues(updates, update -> update.mayBeNew).keySet();
   }
 
   void countTransfer(BigInteger amount) {

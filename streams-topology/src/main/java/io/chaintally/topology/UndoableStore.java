@@ -120,6 +120,12 @@ final class UndoableStore {
     listener.accept(key, value);
   }
 
+  /** Like {@link #put}, for a key that is known to have no value. */
+  void create(String key, byte[] value) {
+    state.takeAsAbsent(key);
+    put(key, null, value);
+  }
+
   /** Stores a value as an earlier frame left it. */
   void seed(String key, long writtenBy, byte[] value) {
     write(key, writtenBy, value);

@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * The classes that this takes are no public API: keep them here.
  */
 final class WriteBackStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]>, Bytes, byte[]> {
+  /** Keys that start so would only crowd others out of the caches. */
+  static final char READ_ONCE = 'o';
+
   private static final int MAX_LARGE_VALUES = 10_000;
 
   /** About what a slot takes on the heap, with its key. */
@@ -45,11 +48,16 @@ final class WriteBackStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]
     final byte[] key;
     final long fingerprint;
     final int place;
+    final boolean isCached;
     byte @Nullable [] value;
     boolean isRead;
     boolean isWritten;
 
-    Slot(byte[] key, long fingerprint, int place) {
+    /** Whether the store below is known to lack it, so that it need not be deleted there. */
+    boolean isNew;
+
+    Slot(byte[] key, long fingerprint, int place, boolean isCached) {
+      this.isCached = isCached;
       this.key = key;
       this.fingerprint = fingerprint;
       this.place = place;
@@ -102,21 +110,31 @@ final class WriteBackStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]
   byte @Nullable [] get(String key) {
     Slot slot = slot(key);
     if (!slot.isRead) {
-      byte[] value = SmallValues.SHARED.get(slot.place, slot.fingerprint);
+      byte[] value = slot.isCached ? SmallValues.SHARED.get(slot.place, slot.fingerprint) : null;
       if (value == null) {
         value = wrapped().get(Bytes.wrap(slot.key));
-        SmallValues.SHARED.put(slot.place, slot.fingerprint, value);
+        cache(slot, value);
       }
       hold(slot, value == SmallValues.ABSENT ? null : value);
+      slot.isNew = slot.value == null;
     }
     return slot.value;
+  }
+
+  /** Spares a read of a key that is known to have no value. */
+  void takeAsAbsent(String key) {
+    Slot slot = slot(key);
+    if (!slot.isRead) {
+      hold(slot, null);
+      slot.isNew = true;
+    }
   }
 
   /** Null deletes the key. */
   void put(String key, byte @Nullable [] value) {
     Slot slot = slot(key);
     hold(slot, value);
-    SmallValues.SHARED.put(slot.place, slot.fingerprint, value);
+    cache(slot, value);
     if (!slot.isWritten) {
       slot.isWritten = true;
       written.add(slot);
@@ -137,6 +155,11 @@ final class WriteBackStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]
   /** Streams calls this inside the transaction that it is about to commit. */
   @Override
   public void flushCache() {
+    for (Slot slot : written) {
+      slot.isWritten = !slot.isNew || slot.value != null;
+      slot.isNew = slot.value == null;
+    }
+    written.removeIf(slot -> !slot.isWritten);
     written.sort((one, other) -> Arrays.compareUnsigned(one.key, other.key));
     // The changelog takes its timestamps from there.
     ProcessorRecordContext current = context.recordContext();
@@ -150,7 +173,7 @@ final class WriteBackStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]
       context.setRecordContext(current);
     }
     written.clear();
-    slots.values().removeIf(slot -> SmallValues.fits(slot.value));
+    slots.values().removeIf(slot -> !slot.isCached || SmallValues.fits(slot.value));
     if (slots.size() > MAX_LARGE_VALUES) {
       slots.clear();
     }
@@ -187,8 +210,19 @@ final class WriteBackStore extends WrappedStateStore<KeyValueStore<Bytes, byte[]
   private Slot newSlot(String key) {
     heldBytes += SLOT_BYTES;
     byte[] packed = StoreKeys.pack(key);
-    return new Slot(
-        packed, fingerprints.hashBytes(packed).asLong(), places.hashBytes(packed).asInt());
+    return key.charAt(0) == READ_ONCE
+        ? new Slot(packed, 0, 0, false)
+        : new Slot(
+            packed,
+            fingerprints.hashBytes(packed).asLong(),
+            places.hashBytes(packed).asInt(),
+            true);
+  }
+
+  private static void cache(Slot slot, byte @Nullable [] value) {
+    if (slot.isCached) {
+      SmallValues.SHARED.put(slot.place, slot.fingerprint, value);
+    }
   }
 
   private void hold(Slot slot, byte @Nullable [] value) {

@@ -35,23 +35,33 @@ class BitcoinDecoderTest {
       new BitcoinDecoder(
           new BlockDecoder.Memory() {
             @Override
+            public void deposit(String key, byte[] value) {
+              assertThat(stored.put(key, value)).isNull();
+            }
+
+            @Override
+            public byte @Nullable [] withdraw(String key) {
+              return stored.remove(key);
+            }
+
+            @Override
             public byte @Nullable [] get(String key) {
-              return stored.get(key);
+              throw new AssertionError();
             }
 
             @Override
             public void put(String key, byte[] value) {
-              stored.put(key, value);
+              throw new AssertionError();
             }
 
             @Override
             public void delete(String key) {
-              stored.remove(key);
+              throw new AssertionError();
             }
 
             @Override
             public Map<String, byte[]> withPrefix(String prefix) {
-              throw new AssertionError("Nothing scans the unspent outputs");
+              throw new AssertionError();
             }
           });
 

@@ -164,6 +164,39 @@ class ChainTopologyTest {
     }
   }
 
+  @Property(seed = "5", tries = 3)
+  void aDepositIsThereUntilItIsWithdrawnAlsoAcrossReverts(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    Deque<Map<String, byte[]>> truths = new ArrayDeque<>(List.of(Map.of()));
+    BlockDecoder.Factory decoders =
+        memory ->
+            (frame, block) -> {
+              Map<String, byte[]> truth = new HashMap<>(truths.element());
+              for (int step = 0; step < 12; step++) {
+                String key = "k" + random.nextInt(8);
+                if (truth.containsKey(key) || random.nextBoolean()) {
+                  assertThat(memory.withdraw(key)).isEqualTo(truth.remove(key));
+                } else {
+                  byte[] value = {(byte) random.nextInt()};
+                  truth.put(key, value);
+                  memory.deposit(key, value);
+                }
+              }
+              truths.push(truth);
+            };
+    try (Run run = new Run(decoders)) {
+      for (int frame = 0; frame < 60; frame++) {
+        if (truths.size() > 1 && random.nextInt(3) == 0) {
+          truths.pop();
+          run.send(FrameKind.REVERT, truths.size() - 1, "");
+        } else {
+          run.send(FrameKind.APPLY, truths.size() - 1, "");
+        }
+      }
+    }
+    assertThat(truths).hasSizeGreaterThan(1);
+  }
+
   private static final class Run implements AutoCloseable {
     private final Path state = Files.createTempDirectory("topology");
     private final Topics topics = new Topics("test", 1, Map.of(), new ListedSchemas());
@@ -172,11 +205,13 @@ class ChainTopologyTest {
     private long sequence;
 
     Run() throws IOException {
+      this(memory -> ChainTopologyTest::decode);
+    }
+
+    Run(BlockDecoder.Factory decoders) throws IOException {
       Properties settings = new Properties();
       settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
-      driver =
-          new TopologyTestDriver(
-              ChainTopology.build(topics, memory -> ChainTopologyTest::decode), settings);
+      driver = new TopologyTestDriver(ChainTopology.build(topics, decoders), settings);
       frames =
           driver.createInputTopic(
               topics.name(Topic.RAW_BLOCKS),

@@ -106,7 +106,9 @@ public record Tables(ClickHouseLogin login, String network) {
     views.put(
         "status",
         Expected.sorted(sql("SELECT chain, start_height, indexed_height, addresses FROM status")));
-    views.put("lookups", checksum("key, height, detail, count, tag", "_lookups_at", "count > 0"));
+    views.put(
+        "lookups",
+        checksum("key, height, detail, count, tag, parties", "_lookups_at", "count > 0"));
     views.put("items", checksum("party, token, item, owner", "_items_at", "true"));
     return views;
   }

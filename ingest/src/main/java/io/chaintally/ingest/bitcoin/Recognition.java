@@ -10,6 +10,7 @@ import io.chaintally.schemas.Failure;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -83,6 +84,10 @@ final class Recognition {
     settings.putAll(wanted.parameters());
     if (!settings.keySet().containsAll(List.of("coinSymbol", "p2pkh", "p2sh"))) {
       throw unknown(related.stream().filter(each -> each.fits(identity)).toList(), first);
+    }
+    if (Objects.equals(settings.get("p2pkh"), settings.get("p2sh"))) {
+      throw new Failure(
+          "Addresses for keys and for scripts would be the same", "Pass two different versions");
     }
     settings.putIfAbsent("coinName", requireNonNull(settings.get("coinSymbol")));
     return settings;

@@ -106,7 +106,7 @@ public final class Addresses {
             address,
             seen.numberOrNull("first_height"),
             seen.numberOrNull("last_height"),
-            full ? seen.number("transactions") : null,
+            full ? transactions(reading, seen, keys) : null,
             isContract,
             delegate,
             creation == null ? null : creation.from(),
@@ -114,6 +114,13 @@ public final class Addresses {
             token,
             isCollection,
             reasons));
+  }
+
+  private static long transactions(Reading reading, Row seen, Map<String, Object> keys) {
+    return (reading.network().format().hasOutputs()
+            ? requireNonNull(reading.row(Outputs.COUNT, keys))
+            : seen)
+        .number("transactions");
   }
 
   private static @Nullable String code(Reading reading, String address) {

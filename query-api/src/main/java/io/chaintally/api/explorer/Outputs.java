@@ -18,6 +18,13 @@ final class Outputs {
               AND (from_address = {address:String} OR to_address = {address:String}))
       """;
 
+  static final String COUNT =
+      """
+      SELECT sum(parties) AS transactions FROM (
+          SELECT DISTINCT height, detail, parties FROM _lookups_at(position = {position:UInt64})
+          WHERE key = {HOLDER:UInt64} AND rest = {rest:Int32})
+      """;
+
   private static final String CHANGES =
       """
       SELECT height, tx_hash, count(input_index) AS known_inputs,

@@ -118,11 +118,16 @@ public final class Transactions {
   }
 
   private static Finder ofParty(Reading reading, String address, boolean withInput) {
+    if (reading.network().format().hasOutputs()) {
+      return finder(reading, Lookup.HOLDER, address, withInput)
+          .entries("parties > 0")
+          .countedIn("parties")
+          .where(Outputs.OF_OWNER)
+          .bind("address", address);
+    }
     return finder(reading, Lookup.PARTY, address, withInput)
         .where(
-            reading.network().format().hasOutputs()
-                ? Outputs.OF_OWNER
-                : "from_address = {address:String} OR to_address = {address:String} OR created_contract = {address:String}")
+            "from_address = {address:String} OR to_address = {address:String} OR created_contract = {address:String}")
         .bind("address", address);
   }
 

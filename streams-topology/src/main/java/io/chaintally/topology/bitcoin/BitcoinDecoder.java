@@ -59,8 +59,8 @@ public final class BitcoinDecoder implements BlockDecoder {
           // A repeated output takes the place of the first, so its owner has no more than before.
           boolean repeats =
               i == 0
-                  && (REPEATS.contains(frame.getHeader().getHash())
-                      || unspent.isStored(ids.get(0), index));
+                  && (unspent.displace(ids.get(0), index)
+                      || REPEATS.contains(frame.getHeader().getHash()));
           coin.add(
               output.getOwner(), repeats ? BigInteger.ZERO : Amounts.unsigned(output.getAmount()));
           unspent.add(ids.get(i), index, output);
@@ -96,7 +96,11 @@ public final class BitcoinDecoder implements BlockDecoder {
         continue;
       }
       BigInteger amount = Amounts.unsigned(spent.getAmount());
-      coin.add(spent.getOwner(), amount.negate());
+      if (own != null) {
+        coin.addAgain(spent.getOwner(), amount.negate());
+      } else {
+        coin.add(spent.getOwner(), amount.negate());
+      }
       into.input(
           coin,
           id,

@@ -24,8 +24,9 @@ final class Unspent {
     this.memory = memory;
   }
 
-  boolean isStored(String transaction, int index) {
-    return memory.get(key(transaction, index)) != null;
+  /** Makes way for an output with the same name, and returns whether there was one. */
+  boolean displace(String transaction, int index) {
+    return memory.withdraw(key(transaction, index)) != null;
   }
 
   void add(String transaction, int index, BitcoinOutput output) {
@@ -36,11 +37,11 @@ final class Unspent {
   @Nullable BitcoinOutput spend(String transaction, int index) {
     String key = key(transaction, index);
     BitcoinOutput recent = made.remove(key);
-    byte[] stored = recent == null ? memory.get(key) : null;
+    byte[] stored = recent == null ? memory.withdraw(key) : null;
     if (stored == null) {
       return recent;
     }
-    memory.delete(key);
+
     int owner = 1 + stored[0];
     return new BitcoinOutput(
         new String(stored, owner, stored.length - owner, ISO_8859_1),
@@ -53,7 +54,7 @@ final class Unspent {
           byte[] owner = requireNonNull(output.getOwner()).getBytes(ISO_8859_1);
           ByteBuffer amount = output.getAmount().duplicate();
           ByteBuffer value = ByteBuffer.allocate(1 + amount.remaining() + owner.length);
-          memory.put(key, value.put((byte) amount.remaining()).put(amount).put(owner).array());
+          memory.deposit(key, value.put((byte) amount.remaining()).put(amount).put(owner).array());
         });
   }
 
