@@ -116,9 +116,9 @@ public final class Pipeline implements AutoCloseable {
         : Ingest.Status.UNKNOWN;
   }
 
-  /** Whether the node's head is lower than its chain's, since it waits for ingest. */
-  public boolean isNodeHeldBack() {
-    return running(Stage.INGEST) instanceof Ingest running && running.isHeldBack();
+  /** Whether the target is only the head of a node that shows more as ingest reads on. */
+  public boolean isOpenEnded() {
+return running(Stage.INGEST) instanceof Ingest running && running.isHeldBack() && running.status().targetHeight() == running.status().headHeight();
   }
 
   public List<ProviderHealth> providers() {

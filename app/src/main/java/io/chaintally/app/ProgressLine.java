@@ -27,7 +27,10 @@ final class ProgressLine {
     this.network = network;
   }
 
-  Optional<String> update(Ingest.Status status, Duration now) {
+  /**
+ * @param openEnded whether the node has more blocks than it shows
+ */
+Optional<String> update(Ingest.Status status, boolean openEnded, Duration now) {
     long height = status.indexedHeight();
     if (height < 0) {
       return Optional.empty();
@@ -39,7 +42,7 @@ final class ProgressLine {
       samples.remove();
     }
     long left = status.targetHeight() - height;
-    boolean behind = wasBehind ? left > 0 : left > NEAR;
+    boolean behind = openEnded || left > (wasBehind ? 0 : NEAR);
     boolean due = now.minus(lastShown.time()).compareTo(behind ? WHILE_BEHIND : AT_HEAD) >= 0;
     if (behind ? !due : !wasBehind && (!due || height == lastShown.height())) {
       return Optional.empty();
@@ -47,23 +50,18 @@ final class ProgressLine {
     wasBehind = behind;
     lastShown = new Sample(now, height);
     String line = String.format(Locale.ROOT, "%s: block %,d", network, height);
-    return Optional.of(line + (behind ? outlook(status, left) : ", up to date"));
+    return Optional.of(line + (behind ? outlook(status, openEnded) : ", up to date"));
   }
 
-  private String outlook(Ingest.Status status, long left) {
-    String target = String.format(Locale.ROOT, " of %,d", status.targetHeight());
+  private String outlook(Ingest.Status status, boolean openEnded) {
+    String target = openEnded ? "" : String.format(Locale.ROOT, " of %,d", status.targetHeight());
     long blocks = samples.getLast().height() - samples.getFirst().height();
     if (blocks <= 0) {
       return target;
     }
-    double rate =
-        blocks * 1e9 / samples.getLast().time().minus(samples.getFirst().time()).toNanos();
-    return String.format(
-        Locale.ROOT,
-        "%s, %,.1f blocks/s, %s left",
-        target,
-        rate,
-        roughly((long) Math.ceil(left / rate)));
+    double rate = blocks * 1e9 / samples.getLast().time().minus(samples.getFirst().time()).toNanos();
+    long seconds = (long) Math.ceil((status.targetHeight() - status.indexedHeight()) / rate);
+    return String.format(Locale.ROOT, "%s, %,.1f blocks/s", target, rate) + (openEnded ? "" : ", " + roughly(seconds) + " left");
   }
 
   private static String roughly(long seconds) {

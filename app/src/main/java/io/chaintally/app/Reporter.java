@@ -1,5 +1,7 @@
 package io.chaintally.app;
 
+import io.chaintally.avro.Progress;
+
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.insert.InsertSettings;
 import com.clickhouse.data.ClickHouseFormat;
@@ -105,7 +107,7 @@ final class Reporter extends LoopService {
       return null;
     }
     // A node that waits for ingest does not tell how far its chain goes on.
-    boolean openEnded = pipeline.isNodeHeldBack() && status.targetHeight() == status.headHeight();
+    boolean openEnded = pipeline.isOpenEnded();
     Duration now = clock.elapsed();
     lag.observe(status.indexedHeight(), openEnded ? Long.MAX_VALUE : status.targetHeight(), now);
     return new Report.Progress(

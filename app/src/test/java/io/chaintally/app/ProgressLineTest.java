@@ -11,15 +11,23 @@ class ProgressLineTest {
   void tellsTheRateAndTheTimeLeftAndThenThatItIsUpToDate() {
     ProgressLine line = new ProgressLine("base");
 
-    assertThat(line.update(at(-1), Duration.ZERO)).isEmpty();
-    assertThat(line.update(at(1_000), Duration.ofSeconds(1)))
+    assertThat(line.update(at(-1), false, Duration.ZERO)).isEmpty();
+    assertThat(line.update(at(1_000), false, Duration.ofSeconds(1)))
         .contains("base: block 1,000 of 37,500");
-    assertThat(line.update(at(1_100), Duration.ofSeconds(2))).isEmpty();
-    assertThat(line.update(at(1_500), Duration.ofSeconds(11)))
+    assertThat(line.update(at(1_100), false, Duration.ofSeconds(2))).isEmpty();
+    assertThat(line.update(at(1_500), false, Duration.ofSeconds(11)))
         .contains("base: block 1,500 of 37,500, 50.0 blocks/s, 12 min left");
-    assertThat(line.update(at(37_500), Duration.ofSeconds(12)))
+    assertThat(line.update(at(37_500), false, Duration.ofSeconds(12)))
         .contains("base: block 37,500, up to date");
-    assertThat(line.update(at(37_500), Duration.ofHours(1))).isEmpty();
+    assertThat(line.update(at(37_500), false, Duration.ofHours(1))).isEmpty();
+  }
+
+  @Test
+  void promisesNoEndWhileTheNodeHoldsBlocksBack() {
+    ProgressLine line = new ProgressLine("dag");
+
+    assertThat(line.update(at(37_000), true, Duration.ZERO)).contains("dag: block 37,000");
+    assertThat(line.update(at(37_500), true, Duration.ofSeconds(10))).contains("dag: block 37,500, 50.0 blocks/s");
   }
 
   private static Ingest.Status at(long height) {
