@@ -193,7 +193,9 @@ public final class Instance implements AutoCloseable {
         onReady.run();
       }
       alive.forEach(
-          (pipeline, line) -> line.update(pipeline.status(), pipeline.isOpenEnded(), clock.elapsed()).ifPresent(LOG::info));
+          (pipeline, line) ->
+              line.update(pipeline.status(), pipeline.isOpenEnded(), clock.elapsed())
+                  .ifPresent(LOG::info));
       if (exitWhenDone && alive.keySet().stream().allMatch(pipeline -> pipeline.status().done())) {
         if (lastError != null) {
           throw new ExecutionException(lastError);

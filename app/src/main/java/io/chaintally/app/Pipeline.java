@@ -118,7 +118,9 @@ public final class Pipeline implements AutoCloseable {
 
   /** Whether the target is only the head of a node that shows more as ingest reads on. */
   public boolean isOpenEnded() {
-return running(Stage.INGEST) instanceof Ingest running && running.isHeldBack() && running.status().targetHeight() == running.status().headHeight();
+    return running(Stage.INGEST) instanceof Ingest running
+        && running.isHeldBack()
+        && running.status().targetHeight() == running.status().headHeight();
   }
 
   public List<ProviderHealth> providers() {

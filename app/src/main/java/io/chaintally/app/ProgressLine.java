@@ -28,9 +28,9 @@ final class ProgressLine {
   }
 
   /**
- * @param openEnded whether the node has more blocks than it shows
- */
-Optional<String> update(Ingest.Status status, boolean openEnded, Duration now) {
+   * @param openEnded whether the node has more blocks than it shows
+   */
+  Optional<String> update(Ingest.Status status, boolean openEnded, Duration now) {
     long height = status.indexedHeight();
     if (height < 0) {
       return Optional.empty();
@@ -59,9 +59,11 @@ Optional<String> update(Ingest.Status status, boolean openEnded, Duration now) {
     if (blocks <= 0) {
       return target;
     }
-    double rate = blocks * 1e9 / samples.getLast().time().minus(samples.getFirst().time()).toNanos();
+    double rate =
+        blocks * 1e9 / samples.getLast().time().minus(samples.getFirst().time()).toNanos();
     long seconds = (long) Math.ceil((status.targetHeight() - status.indexedHeight()) / rate);
-    return String.format(Locale.ROOT, "%s, %,.1f blocks/s", target, rate) + (openEnded ? "" : ", " + roughly(seconds) + " left");
+    return String.format(Locale.ROOT, "%s, %,.1f blocks/s", target, rate)
+        + (openEnded ? "" : ", " + roughly(seconds) + " left");
   }
 
   private static String roughly(long seconds) {

@@ -1,7 +1,5 @@
 package io.chaintally.app;
 
-import io.chaintally.avro.Progress;
-
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.insert.InsertSettings;
 import com.clickhouse.data.ClickHouseFormat;

@@ -27,7 +27,8 @@ class ProgressLineTest {
     ProgressLine line = new ProgressLine("dag");
 
     assertThat(line.update(at(37_000), true, Duration.ZERO)).contains("dag: block 37,000");
-    assertThat(line.update(at(37_500), true, Duration.ofSeconds(10))).contains("dag: block 37,500, 50.0 blocks/s");
+    assertThat(line.update(at(37_500), true, Duration.ofSeconds(10)))
+        .contains("dag: block 37,500, 50.0 blocks/s");
   }
 
   private static Ingest.Status at(long height) {

@@ -3,14 +3,16 @@ package io.chaintally.app.bitcoin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chaintally.app.testing.Indexer;
+import io.chaintally.app.testing.LiveChain;
 import io.chaintally.app.testing.Tables;
 import io.chaintally.simnode.Fault;
 import io.chaintally.simnode.bitcoin.BitcoinChain;
 import io.chaintally.simnode.bitcoin.BitcoinConfig;
 import io.chaintally.simnode.bitcoin.BitcoinNode;
+import java.nio.file.Path;
 
 /** A chain that forks, behind a faulty Core-style node and a faulty Esplora server. */
-public final class LiveBitcoin implements AutoCloseable {
+public final class LiveBitcoin implements LiveChain {
   final BitcoinChain chain;
   final BitcoinNode core;
   final BitcoinNode esplora;
@@ -27,22 +29,23 @@ public final class LiveBitcoin implements AutoCloseable {
         .inject(0.1, Fault.SERVER_ERROR, Fault.CUT_OFF_BODY, Fault.NULL_RESULT, Fault.SHORT_BLOCK);
   }
 
-  /** Its options, as the value of a network in a YAML file. */
-  public String config() {
-    return "{chain: bitcoin, coin: bitcoin-regtest, rpc: [\"%s\", \"%s\"]}"
+  @Override
+  public String options(Path folder) {
+    return "chain: bitcoin, coin: bitcoin-regtest, rpc: [\"%s\", \"%s\"]"
         .formatted(core.url(), esplora.url());
   }
 
-  /** Replaces this many blocks, and adds some more. */
+  @Override
   public void step(int depth, int added) {
     chain.reorganise(depth, depth + added);
   }
 
+  @Override
   public boolean isIndexedIn(Tables tables) {
     return tables.isAt(chain.height(), chain.head().hash());
   }
 
-  /** Compares every view with a run that nothing disturbed, and the balances with the ledger. */
+  @Override
   public void assertSameAsACleanRun(Tables tables) throws Exception {
     try (BitcoinNode sound = BitcoinNode.core(chain);
         Indexer clean = new BitcoinSetup().start(BitcoinSetup.simulated(sound.url()), 0)) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.Endpoints;
@@ -51,7 +52,7 @@ class ChaosTest {
 
   @Test
   void eachStageTheBrokerAndTheEngineAreKilled() throws Exception {
-    try (LiveChains chains = new LiveChains(SEED);
+    try (LiveChains chains = LiveChains.ofEveryFamily(SEED);
         Deployment deployment = new Deployment(folder, chains.config(folder))) {
       Map<String, Chaintally> stages = new HashMap<>();
       for (String stage : List.of("ingest", "topology", "sink")) {
@@ -64,7 +65,7 @@ class ChaosTest {
           Collections.shuffle(victims, random);
         }
         String victim = victims.remove(0);
-        awaitMoment(kill, deployment::analyst, stages.values(), victim);
+        awaitMoment(chains, kill, deployment::analyst, stages.values(), victim);
         switch (victim) {
           case "broker" -> deployment.killAndRestartBroker();
           case "engine" -> deployment.engine.process().destroyForcibly();
@@ -80,7 +81,7 @@ class ChaosTest {
 
   @Test
   void theWholeProcessIsKilled() throws Exception {
-    try (LiveChains chains = new LiveChains(SEED + 1)) {
+    try (LiveChains chains = LiveChains.ofEveryFamily(SEED + 1)) {
       Path data = folder.resolve("data");
       List<Object> command =
           List.of(
@@ -93,7 +94,7 @@ class ChaosTest {
         try (Chaintally run = Chaintally.start(command, FREE_PORTS)) {
           Supplier<ClickHouseLogin> login =
               Suppliers.memoize(() -> endpoints(run, data).clickhouse());
-          awaitMoment(kill, login, List.of(run), "run");
+          awaitMoment(chains, kill, login, List.of(run), "run");
         }
       }
       try (Chaintally run = Chaintally.start(command, FREE_PORTS)) {
@@ -103,23 +104,30 @@ class ChaosTest {
     }
   }
 
-  /** Most kills come once both networks move again. The others hit a start or a recovery. */
+  /** Most kills come once all networks move again. The others hit a start or a recovery. */
   private void awaitMoment(
-      int kill, Supplier<ClickHouseLogin> login, Collection<Chaintally> running, String victim)
+      LiveChains chains,
+      int kill,
+      Supplier<ClickHouseLogin> login,
+      Collection<Chaintally> running,
+      String victim)
       throws InterruptedException {
     Stopwatch waited = Stopwatch.createStarted();
     boolean early = random.nextInt(5) == 0;
     if (!early) {
-      for (String network : List.of(LiveChains.EVM, LiveChains.ALGORAND)) {
-        Tables tables = new Tables(login.get(), network);
-        // The head in a commit is the one that ingest saw, so it moves only if every stage works.
-        long before =
-            awaitValue(
-                running, () -> tables.number("SELECT max(head_height) FROM status"), any -> true);
-        awaitValue(
-            running,
-            () -> tables.number("SELECT max(head_height) FROM status"),
-            head -> head > before + 2);
+      // The head in a commit is the one that ingest saw, so it moves only if every stage works.
+      List<Callable<Long>> heads =
+          Lists.transform(
+              chains.networks,
+              each ->
+                  () ->
+                      new Tables(login.get(), each.name())
+                          .number("SELECT max(head_height) FROM status"));
+      List<Long> before =
+          heads.stream().map(head -> awaitValue(running, head, any -> true)).toList();
+      for (int i = 0; i < heads.size(); i++) {
+        long moved = before.get(i) + 2;
+        awaitValue(running, heads.get(i), head -> head > moved);
       }
     }
     System.out.printf(
@@ -137,18 +145,13 @@ class ChaosTest {
     chains.stopMining();
     awaitValue(running, () -> chains.areIndexedIn(login), done -> done);
     chains.assertSameAsACleanRun(login);
-    // Audits go on, so the topics and the tables agree only between two of them.
-    await()
-        .atMost(PATIENCE)
-        .untilAsserted(
-            () ->
-                new TopicState(topics.apply(LiveChains.EVM, 3))
-                    .assertSameAs(new Tables(login, LiveChains.EVM)));
-    new TopicState(topics.apply(LiveChains.ALGORAND, 1))
-        .assertSameAs(new Tables(login, LiveChains.ALGORAND));
-    for (String network : List.of(LiveChains.EVM, LiveChains.ALGORAND)) {
-      assertThat(new Tables(login, network).number("SELECT epoch FROM status"))
-          .as("no repair was needed")
+    for (LiveChains.Network network : chains.networks) {
+      Tables tables = new Tables(login, network.name());
+      TopicState consumed = new TopicState(topics.apply(network.name(), network.shards()));
+      // Audits go on, so the topics and the tables agree only between two of them.
+      await().atMost(PATIENCE).untilAsserted(() -> consumed.assertSameAs(tables));
+      assertThat(tables.number("SELECT epoch FROM status"))
+          .as("%s needed no repair", network.name())
           .isEqualTo(1);
     }
   }

@@ -30,7 +30,7 @@ class SeparateStagesTest {
 
   @Test
   void topologiesShareAndTakeOverWritersAreFencedAndApisAgree() throws Exception {
-    try (LiveChains chains = new LiveChains(41);
+    try (LiveChains chains = LiveChains.ofTwoFamilies(41);
         Deployment deployment = new Deployment(folder, chains.config(folder))) {
       Tables tables = new Tables(deployment.analyst(), LiveChains.EVM);
       Topics topics = deployment.topics(LiveChains.EVM, 3);
@@ -73,7 +73,7 @@ class SeparateStagesTest {
           survivors,
           () -> tables.number("SELECT countIf(has_image) FROM nft_metadata"),
           read -> read > 0);
-      assertPagesAlternate(apis, Expected.richList(chains.evm.head(), "native"));
+      assertPagesAlternate(apis, Expected.richList(chains.evm.chain.head(), "native"));
 
       Chaintally.Outcome refused =
           Chaintally.run(

@@ -1,16 +1,16 @@
 package io.chaintally.app.hathor;
 
-import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.app.testing.Indexer;
+import io.chaintally.app.testing.LiveChain;
 import io.chaintally.app.testing.Tables;
 import io.chaintally.simnode.hathor.HathorChain;
 import io.chaintally.simnode.hathor.HathorConfig;
 import io.chaintally.simnode.hathor.HathorNode;
 import io.chaintally.simnode.hathor.HathorTruth;
+import java.nio.file.Path;
 
-/** A simulated Hathor chain behind a faulty node, for a test that mines it while stages fail. */
-public final class LiveHathor implements AutoCloseable {
-  public static final String NETWORK = "dag";
+/** A simulated Hathor chain behind a faulty node. */
+public final class LiveHathor implements LiveChain {
 
   private final HathorChain chain;
   private final HathorNode faulty;
@@ -22,23 +22,24 @@ public final class LiveHathor implements AutoCloseable {
     faulty.injectFaults(0.002);
   }
 
-  /** Its entry under networks in a YAML file, as one line without indentation. */
-  public String config() {
-    return "%s: {chain: hathor, rpc: \"%s\", shards: 2}".formatted(NETWORK, faulty.url());
+  @Override
+  public String options(Path folder) {
+    return "chain: hathor, rpc: \"%s\"".formatted(faulty.url());
   }
 
-  public void step(boolean backfill) {
-    chain.play(backfill ? 200 : 3);
+  @Override
+  public void step(int replaced, int added) {
+    chain.play(2 * added + 1);
   }
 
-  public boolean isIndexedIn(ClickHouseLogin login) {
+  @Override
+  public boolean isIndexedIn(Tables tables) {
     HathorTruth truth = chain.truth();
-    return new Tables(login, NETWORK).isAt(truth.step(), truth.stepHash());
+    return tables.isAt(truth.step(), truth.stepHash());
   }
 
-  /** Compares every view with a run that nothing disturbed, and the balances with the ledger. */
-  public void assertSameAsACleanRun(ClickHouseLogin login) throws Exception {
-    Tables tables = new Tables(login, NETWORK);
+  @Override
+  public void assertSameAsACleanRun(Tables tables) throws Exception {
     try (HathorNode sound = new HathorNode(chain);
         Indexer clean = new Indexer(Hathors.plan(sound.url(), 1))) {
       Hathors.await(clean, chain.truth());

@@ -2,17 +2,16 @@ package io.chaintally.app.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.chaintally.app.embedded.ClickHouseLogin;
 import io.chaintally.simnode.cosmos.CosmosChain;
 import io.chaintally.simnode.cosmos.CosmosConfig;
 import io.chaintally.simnode.cosmos.CosmosNode;
 import io.chaintally.simnode.cosmos.CosmosNodeOptions;
 import io.chaintally.simnode.cosmos.Names;
+import java.nio.file.Path;
 import java.util.List;
 
 /** A Cosmos chain behind a faulty node, whose events change their encoding on the way. */
-public final class LiveCosmos implements AutoCloseable {
-  public static final String NETWORK = "zone";
+public final class LiveCosmos implements LiveChain {
 
   private final CosmosChain chain;
   private final CosmosNode faulty;
@@ -24,23 +23,24 @@ public final class LiveCosmos implements AutoCloseable {
     faulty.faults().inject(0.05);
   }
 
-  /** Its entry under {@code networks} in a YAML file. */
-  public String config() {
-    return "%s: {chain: cosmos, rpc: \"%s\", cw20: %s, wasmContracts: %s, shards: 2}"
-        .formatted(NETWORK, faulty.url(), Names.CW20, Names.VAULT);
+  @Override
+  public String options(Path folder) {
+    return "chain: cosmos, rpc: \"%s\", cw20: %s, wasmContracts: %s"
+        .formatted(faulty.url(), Names.CW20, Names.VAULT);
   }
 
-  public void mine(int blocks) {
-    chain.mine(blocks);
+  @Override
+  public void step(int replaced, int added) {
+    chain.mine(added);
   }
 
-  public boolean isIndexedIn(ClickHouseLogin login) {
-    return new Tables(login, NETWORK).isAt(chain.height(), chain.head().hash());
+  @Override
+  public boolean isIndexedIn(Tables tables) {
+    return tables.isAt(chain.height(), chain.head().hash());
   }
 
-  /** Compares every view with a run that nothing disturbed, and the balances with the ledger. */
-  public void assertSameAsACleanRun(ClickHouseLogin login) throws Exception {
-    Tables tables = new Tables(login, NETWORK);
+  @Override
+  public void assertSameAsACleanRun(Tables tables) throws Exception {
     try (CosmosNode sound = new CosmosNode(chain);
         Indexer clean = CosmosSetup.start(CosmosSetup.SIMULATED, CosmosSetup.ALL, 1, sound.url())) {
       clean.awaitBlock(chain.height(), chain.head().hash());
