@@ -23,7 +23,7 @@ case ${1:-} in
   ingest | topology | sink) long_running 768 256 ;;
   api) long_running 512 192 ;;
   db) tuning="-XX:+UseSerialGC" ;;
-  points) tuning="-XX:+UseParallelGC -Xmn512m" ;;
+  points) tuning="-XX:+UseSerialGC -Xms1g -Xmn384m" ;;
   *) tuning="-XX:+UseSerialGC -XX:TieredStopAtLevel=1" ;;
 esac
 # The Unsafe property quiets newer JDKs about libraries that use it.

@@ -6,7 +6,8 @@ import java.math.RoundingMode;
 
 /** Turns a sum over seconds into one over days. It is the only place where points are rounded. */
 public final class Days {
-  public static final BigDecimal SECONDS = BigDecimal.valueOf(86_400);
+  public static final long DAY = 86_400;
+  public static final BigDecimal SECONDS = BigDecimal.valueOf(DAY);
 
   private Days() {}
 

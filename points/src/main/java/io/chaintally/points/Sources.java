@@ -1,5 +1,6 @@
 package io.chaintally.points;
 
+import static io.chaintally.points.Days.DAY;
 import static java.math.BigDecimal.ZERO;
 
 import io.chaintally.points.index.Behind;
@@ -32,7 +33,6 @@ import java.util.function.Function;
 
 /** All that a programme's points up to a time rest on, read at one moment. */
 public final class Sources {
-  private static final long DAY = 86_400;
 
   private final Programme programme;
   private final Records records;
@@ -65,17 +65,6 @@ public final class Sources {
     for (Asset asset : programme.assets()) {
       check(asset.name(), asset.span(), span -> asset(asset, span));
     }
-  }
-
-  /** How far a programme that has not ended is known: the final time of its slowest network. */
-  public static long horizon(Programme programme, Records records) {
-    long horizon = programme.span().to();
-    for (String network : programme.networks()) {
-      horizon = Math.min(horizon, records.index(network).finalTime());
-    }
-    return programme.assets().stream().anyMatch(asset -> asset.origin() instanceof Asset.Listed)
-        ? Math.min(horizon, records.now())
-        : horizon;
   }
 
   public Programme programme() {

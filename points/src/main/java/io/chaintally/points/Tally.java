@@ -10,8 +10,10 @@ import java.util.Map;
 
 /** Each account's exact points so far, as sums over seconds. */
 final class Tally {
-  /** More than an account takes, up to its place in the Merkle tree. The rest is for indexing. */
-  private static final long BYTES_PER_ACCOUNT = 700;
+  /**
+   * An account takes about half of it, with its place in the Merkle tree. Indexing has the rest.
+   */
+  private static final long BYTES_PER_ACCOUNT = 1000;
 
   private final long room = Runtime.getRuntime().maxMemory() / BYTES_PER_ACCOUNT;
   private final Programme programme;
@@ -29,7 +31,7 @@ final class Tally {
       throw new Failure(
           "%s has more than the %d accounts and referrals that this process has memory for"
               .formatted(programme.name(), room),
-          "Give it 700 MB for each million, as with CHAINTALLY_JAVA_OPTS=-Xmx8g");
+          "Give it 1 GB for each million, as with CHAINTALLY_JAVA_OPTS=-Xmx8g");
     }
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a date, with or without a time, with the day before the month (the first custom) and after
  * it. A time without an offset is in UTC.
  */
-final class Dates {
+public final class Dates {
   private static final String TIME =
       "(?:(?:T|,? +)(?<hour>\\d{1,2}):(?<minute>\\d\\d)"
           + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)? ?(?<half>AM|PM)?)?"
@@ -43,6 +43,12 @@ final class Dates {
   private static final Pattern UNIX = Pattern.compile("[1-3]\\d{9}(\\d{3})?");
 
   private Dates() {}
+
+  /** One that stands alone. Null unless it can be read in just one way. */
+  public static @Nullable Instant certain(String text) {
+    OffsetDateTime time = read(text).certain();
+    return time == null ? null : time.toInstant();
+  }
 
   static Spelling<OffsetDateTime> read(String cell) {
     String text = cell.toUpperCase(Locale.ROOT);

@@ -97,7 +97,9 @@ final class PointsExportCommand extends ProgrammeCommand {
     }
     out.flush();
     if (out().checkError()) {
-      throw new Failure("Standard output did not take the whole export", "Check the disk's space");
+      throw new Failure(
+          "Standard output did not take the whole export",
+          "If it went to a file, check the disk's space");
     }
   }
 

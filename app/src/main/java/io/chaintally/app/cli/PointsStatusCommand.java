@@ -52,6 +52,9 @@ final class PointsStatusCommand extends AskCommand {
         source,
         part.get("state"),
         addresses.isMissingNode() ? NullNode.instance : addresses,
-        part.get("problem"));
+        // A source's problem is its batch's too, and is told once.
+        part.path("sources").findValues("problem").contains(part.get("problem"))
+            ? NullNode.instance
+            : part.get("problem"));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.errorprone.annotations.FormatMethod;
 import io.chaintally.app.points.Batches;
 import io.chaintally.chains.Moment;
+import io.chaintally.points.Horizon;
 import io.chaintally.points.Records;
 import io.chaintally.points.Sources;
 import io.chaintally.points.programme.Programme;
@@ -53,16 +54,16 @@ abstract class ProgrammeCommand extends StoreCommand {
     Long wanted = until(programme);
     long end = programme.span().to();
     if (wanted == null && end > records.now()) {
-      wanted = Sources.horizon(programme, records);
+      wanted = Horizon.of(programme, records);
       if (wanted <= programme.span().from()) {
         throw new Failure(
-            "%s starts at %s, and its networks are final only up to %s"
+            "%s starts at %s, and its sources do not reach past %s"
                 .formatted(programme.name(), Span.text(programme.span().from()), Span.text(wanted)),
             "Try again later");
       }
       if (wanted < end) {
         note(
-            "%s has not ended. These are its points up to %s, where the final blocks end.",
+            "%s has not ended. These are its points up to %s, where its final blocks or its prices end.",
             programme.name(), Span.text(wanted));
       }
     }

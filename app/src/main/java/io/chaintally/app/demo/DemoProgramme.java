@@ -25,12 +25,13 @@ import org.apache.commons.text.StringSubstitutor;
  * A points programme on the demo's EVM chain, with one of most things that a programme can have.
  */
 public record DemoProgramme(Path file, List<Entry> roster) {
-  public static final String NAME = "season-1";
+  /** As in the template. */
+  private static final String NAME = "season-1";
 
   private static final String TEMPLATE =
       """
       # The demo's programme. An edit counts from the next batch on, and stays after a restart.
-      name: ${name}
+      name: season-1
       start: ${start}
       every: 30s
       decimals: 6
@@ -59,6 +60,7 @@ public record DemoProgramme(Path file, List<Entry> roster) {
       boostCap: 1.2
       referrals: {level1: 25%, level2: 12%}
       exclude:
+        - ${treasury} # The treasury.
         - ${wrapper} # Its coins back the wrapped ones, which earn already.
       corrections:
         - {address: ${finder}, points: 500, reason: Reported a bug}
@@ -73,15 +75,7 @@ public record DemoProgramme(Path file, List<Entry> roster) {
     Instant start = chain.at(0).time();
     Token token = head.tokens(TokenKind.ERC20).get(0);
     Token collection = head.tokens(TokenKind.ERC721).get(0);
-    List<String> holders =
-        requireNonNull(head.balances().get(token.address())).entrySet().stream()
-            .sorted(
-                Map.Entry.<String, BigInteger>comparingByValue()
-                    .reversed()
-                    .thenComparing(Map.Entry.comparingByKey()))
-            .map(Map.Entry::getKey)
-            .limit(REFERRED)
-            .toList();
+    List<String> holders = largestFirst(head, token.address());
     Path file = folder.resolve("points.yaml");
     if (!Files.exists(file)) {
       Files.writeString(
@@ -89,8 +83,8 @@ public record DemoProgramme(Path file, List<Entry> roster) {
           StringSubstitutor.replace(
               TEMPLATE,
               Map.of(
-                  "name",
-                  NAME,
+                  "treasury",
+                  largestFirst(head, Token.NATIVE).get(0),
                   "start",
                   start,
                   "network",
@@ -124,5 +118,16 @@ public record DemoProgramme(Path file, List<Entry> roster) {
     try (Client clickHouse = writer.connect()) {
       new RosterBook(clickHouse, NAME).add(roster);
     }
+  }
+
+  private static List<String> largestFirst(Ledger ledger, String token) {
+    return requireNonNull(ledger.balances().get(token)).entrySet().stream()
+        .sorted(
+            Map.Entry.<String, BigInteger>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry.comparingByKey()))
+        .map(Map.Entry::getKey)
+        .limit(REFERRED)
+        .toList();
   }
 }

@@ -4,11 +4,13 @@ import com.clickhouse.client.api.Client;
 import io.chaintally.api.Metrics;
 import io.chaintally.app.Trouble;
 import io.chaintally.app.embedded.ClickHouseLogin;
+import io.chaintally.points.Days;
+import io.chaintally.points.Horizon;
 import io.chaintally.points.Records;
-import io.chaintally.points.Sources;
 import io.chaintally.points.batch.Attempt;
 import io.chaintally.points.batch.BatchStore;
 import io.chaintally.points.index.Behind;
+import io.chaintally.points.programme.Asset;
 import io.chaintally.points.programme.Programme;
 import io.chaintally.points.programme.Span;
 import io.chaintally.schemas.LoopService;
@@ -28,6 +30,12 @@ public final class PointsSchedule extends LoopService {
 
   /** Finality and the day's prices take a while, so a shorter wait is not worth a warning. */
   private static final long USUAL_WAIT = 3600;
+
+  /** Sources that are further behind than this are catching up. */
+  private static final long BACKFILL = 2 * Days.DAY;
+
+  /** Each calculation counts on the process's spare memory. */
+  private static final Object ONE_AT_A_TIME = new Object();
 
   private final ClickHouseLogin login;
   private final Path file;
@@ -53,7 +61,9 @@ public final class PointsSchedule extends LoopService {
   @Override
   protected void loop() throws InterruptedException {
     while (isRunning()) {
-      publishWhatIsDue();
+      synchronized (ONE_AT_A_TIME) {
+        publishWhatIsDue();
+      }
       Thread.sleep(TICK.toMillis());
     }
   }
@@ -106,31 +116,33 @@ public final class PointsSchedule extends LoopService {
     // A batch keeps its end. If that moved on, a source that is always late would never catch up.
     Attempt newest = store.newest();
     long until = newest != null && newest.until() > done ? Math.min(newest.until(), due) : due;
-    long settled = settled(rules, records, now);
-    until = settled > done ? Math.min(until, settled) : until;
+    until = Math.min(until, withinReach(rules, records, done, now));
     try {
       LOG.info(Batches.describe(Batches.publish(rules, records, until, false)));
       reached = new Reached(rules.name(), until);
       setProblem(null);
       nextTry = now;
     } catch (Behind e) {
+      boolean needsDays =
+          rules.assets().stream().anyMatch(asset -> asset.price() instanceof Asset.Quoted);
+      long expected = needsDays ? until + Math.floorMod(-until, Days.DAY) : until;
       setProblem(
-          now - until < USUAL_WAIT
+          now - expected < USUAL_WAIT
               ? null
               : "A batch of %s waits. %s".formatted(rules.name(), e.getMessage()));
       retry(RETRY_WHILE_WAITING);
     }
   }
 
-  /**
-   * The last batch's end that is final, on networks that only wait for finality. Else the start.
-   */
-  private static long settled(Programme rules, Records records, long now) {
+  /** The last batch's end that the sources reach, else the next. A backfill is waited out. */
+  private static long withinReach(Programme rules, Records records, long done, long now) {
     try {
-      long horizon = Sources.horizon(rules, records);
-      return now - horizon < USUAL_WAIT ? rules.lastBoundary(horizon) : rules.span().from();
+      long horizon = Horizon.of(rules, records);
+      return now - horizon < BACKFILL
+          ? Math.max(rules.lastBoundary(horizon), rules.lastBoundary(done) + rules.every())
+          : Span.NEVER;
     } catch (Behind shownByTheBatch) {
-      return rules.span().from();
+      return Span.NEVER;
     }
   }
 

@@ -12,6 +12,7 @@ import io.chaintally.app.Trouble;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.testing.KeptData;
 import io.chaintally.points.Calculation;
+import io.chaintally.points.Horizon;
 import io.chaintally.points.Opening;
 import io.chaintally.points.Sources;
 import io.chaintally.points.Standing;
@@ -112,6 +113,9 @@ class BatchTest {
                 COIN + "- {network: crafted, token: share, underlying: coin, pool: pool, price: 1}",
                 4))
         .containsExactly("a 2", "b 2");
+    assertThatThrownBy(
+            () -> whole("assets: {network: crafted, token: share, underlying: coin, price: 1}", 4))
+        .hasMessageContaining("share has never held coin");
   }
 
   @Test
@@ -220,11 +224,15 @@ class BatchTest {
   }
 
   @Test
-  void balancesThatCannotBeTrustedAreRefused() {
+  void balancesThatCannotBeTrustedAreRefused() throws IOException {
     chain.block(0).set("coin", "a", 1).block(0.5).set("coin", "b", 1).block(1);
 
     assertThatThrownBy(() -> whole(COIN.replace("token: coin", "token: typo"), 1))
         .hasMessageContaining("has no balances of the token typo");
+    chain.sql("ALTER TABLE _changes UPDATE correction = true WHERE height = 0");
+    assertThat(whole(COIN, 1))
+        .as("An opening balance may come as a correction")
+        .containsExactly("a 1", "b 0.5");
     chain.sql("ALTER TABLE _changes DELETE WHERE address = 'a'");
     assertThatThrownBy(() -> whole(COIN, 1))
         .hasMessageContaining("add up to 1, and its supply is 2");
@@ -250,6 +258,10 @@ class BatchTest {
                     "gapped/usd, schedule: {from: 2025-01-02, to: 2025-01-03, multiplier: 0}}"),
                 3))
         .containsExactly("a 6.5");
+    chain.block(9);
+    assertThat(Horizon.of(programme(COIN.replace("1}", "gapped/usd}")), chain.records()))
+        .isEqualTo(START + 3 * DAY);
+    assertThat(Horizon.of(programme(COIN), chain.records())).isEqualTo(START + 9 * DAY);
   }
 
   @Test

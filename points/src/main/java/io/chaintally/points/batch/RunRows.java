@@ -28,9 +28,9 @@ final class RunRows {
             ? List.of(new Holding.Earning(holding.address(), ZERO, ZERO, ZERO))
             : holding.earnings();
     for (Holding.Earning earning : earnings) {
-      holdings.int64(run).text(source).text(holding.address()).decimal(holding.balance());
+      holdings.int64(run).text(source).text(holding.address()).packed(holding.balance());
       holdings.text(earning.account().equals(holding.address()) ? "" : earning.account());
-      holdings.decimal(earning.held()).decimal(earning.base()).decimal(earning.boost()).endRow();
+      holdings.packed(earning.held()).packed(earning.base()).packed(earning.boost()).endRow();
     }
   }
 

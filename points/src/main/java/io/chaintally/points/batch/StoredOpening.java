@@ -71,11 +71,11 @@ record StoredOpening(BatchStore store, Attempt attempt) implements Opening {
       BigDecimal balance = ZERO;
       List<Holding.Earning> earnings = new ArrayList<>();
       for (; own.equals(address); address = rows.hasRow() ? rows.text() : null) {
-        balance = rows.decimal();
+        balance = rows.packed();
         String account = rows.text();
         Holding.Earning earning =
             new Holding.Earning(
-                account.isEmpty() ? own : account, rows.decimal(), rows.decimal(), rows.decimal());
+                account.isEmpty() ? own : account, rows.packed(), rows.packed(), rows.packed());
         // A holding that has not earned still has a row.
         if (earning.held().signum() > 0) {
           earnings.add(earning);

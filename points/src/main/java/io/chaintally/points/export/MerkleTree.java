@@ -11,14 +11,15 @@ import io.chaintally.points.programme.Programme;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.io.Writer;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.bouncycastle.jcajce.provider.digest.Keccak;
 import org.jspecify.annotations.Nullable;
-import org.web3j.crypto.Hash;
 
 /** OpenZeppelin's StandardMerkleTree, over each account and its points as a whole number. */
 public final class MerkleTree {
@@ -26,6 +27,7 @@ public final class MerkleTree {
   private static final HexFormat HEX = HexFormat.of();
   private static final Pattern ADDRESS = Pattern.compile("0x[0-9a-f]{40}");
 
+  private final MessageDigest keccak = new Keccak.Digest256();
   private final Programme.Leaf type;
   private final List<Standing> standings;
 
@@ -56,7 +58,7 @@ public final class MerkleTree {
       byte[] left = nodes[2 * place + 1];
       byte[] right = nodes[2 * place + 2];
       nodes[place] =
-          Hash.sha3(
+          keccak.digest(
               Arrays.compareUnsigned(left, right) <= 0
                   ? Bytes.concat(left, right)
                   : Bytes.concat(right, left));
@@ -147,7 +149,7 @@ public final class MerkleTree {
     } else {
       return new byte[0];
     }
-    return Hash.sha3(Hash.sha3(encoded));
+    return keccak.digest(keccak.digest(encoded));
   }
 
   /** A 33rd byte can only be a sign. */

@@ -24,10 +24,10 @@ public final class EventHoldings implements Holdings {
   public EventHoldings(Index index, Asset.Events events, Span span) {
     this.index = index;
     this.events = events;
-    if (!index.scope().isFull() || !index.format().hasLogs()) {
+    if (!index.scope().isFull() || !index.format().keepsLogsOf(events.contract())) {
       throw new Failure(
-          "%s keeps no logs, so it has no events".formatted(index.name()),
-          "Index it with --scope full, or use a receipt token or positions");
+          "%s keeps no logs of %s".formatted(index.name(), events.contract()),
+          "Index it with --scope full, and on Cosmos with --wasm-contract. Or use a receipt token or positions");
     }
     if (!index.startsAtGenesis()
         && requireNonNullElse(events.deployed(), 0L) < index.startHeight()) {

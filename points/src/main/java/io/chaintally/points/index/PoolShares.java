@@ -4,6 +4,7 @@ import static java.math.BigDecimal.ONE;
 import static java.math.BigDecimal.ZERO;
 
 import com.clickhouse.client.api.query.GenericRecord;
+import com.google.common.collect.Iterables;
 import io.chaintally.points.programme.Asset;
 import io.chaintally.points.programme.Span;
 import io.chaintally.points.programme.Steps;
@@ -12,8 +13,8 @@ import io.chaintally.schemas.Failure;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How much of the underlying token one share of a pool or vault stands for. */
 public final class PoolShares {
@@ -34,12 +35,18 @@ public final class PoolShares {
   public PoolShares(Index index, Asset.Pool pool, Span span) {
     this.index = index;
     address = pool.address();
-    index.cut(span.to());
+    long end = index.cut(span.to());
     share = IndexedToken.find(index, pool.share());
     share.requireCompleteFrom(span.from());
     underlying = IndexedToken.find(index, pool.underlying());
     if (underlying.coverage().equals("unreliable")) {
       throw underlying.doubt();
+    }
+    if (lastChangeBefore(end) == null && share.supplyBefore(end).signum() > 0) {
+      throw new Failure(
+          "%s has shares, and %s has never held %s"
+              .formatted(pool.share(), address, pool.underlying().id()),
+          "Give the address that holds it as pool, or list the holders under positions");
     }
   }
 
@@ -124,7 +131,15 @@ public final class PoolShares {
   }
 
   private BigDecimal reserveBefore(long height) {
-    List<GenericRecord> last =
+    GenericRecord last = lastChangeBefore(height);
+    if (last == null) {
+      return underlying.isComplete() ? ZERO : UNKNOWN;
+    }
+    return last.hasValue(1) ? underlying.whole(last.getBigInteger(1)) : UNKNOWN;
+  }
+
+  private @Nullable GenericRecord lastChangeBefore(long height) {
+    return Iterables.getFirst(
         index.rows(
             """
             SELECT balance FROM _changes
@@ -132,10 +147,7 @@ public final class PoolShares {
             ORDER BY token DESC, address DESC, height DESC, sequence DESC LIMIT 1
             """
                 .formatted(height, Index.CANONICAL),
-            Map.of("token", underlying.ref().id(), "address", address));
-    if (last.isEmpty()) {
-      return underlying.isComplete() ? ZERO : UNKNOWN;
-    }
-    return last.get(0).hasValue(1) ? underlying.whole(last.get(0).getBigInteger(1)) : UNKNOWN;
+            Map.of("token", underlying.ref().id(), "address", address)),
+        null);
   }
 }

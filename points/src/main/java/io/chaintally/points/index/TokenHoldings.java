@@ -79,8 +79,9 @@ public final class TokenHoldings implements Holdings {
         long time = blocks.timeOf(height, rows.int64());
         boolean isCorrection = rows.flag();
         BigInteger balance = rows.nullableUint256();
-        // An audit tells when it found a difference, not when the difference arose.
-        if (isCorrection || balance == null) {
+        // An audit tells when it found a difference, not when the difference arose. In a token's
+        // first block, corrections are the opening balances that did not fit in its frame.
+        if ((isCorrection && height > token.firstHeight()) || balance == null) {
           throw new Failure(
               "The balance of %s in %s is corrected or unknown at block %d"
                   .formatted(nextAddress(), token.ref(), height),

@@ -78,6 +78,10 @@ public record Asset(
     }
   }
 
+  public boolean needsBlocks() {
+    return pool != null || !(origin instanceof Listed);
+  }
+
   /** The addresses that hold for others, and so must not earn themselves. */
   public List<String> custodians() {
     return Stream.of(contract, pool == null ? null : pool.address())

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -61,9 +62,16 @@ final class AssetReader {
   Programme.Boost boost(Yaml item) {
     YamlFields fields =
         item.fields(
-            "this boost", "name", "network", "token", "multiplier", "perItem", "from", "to");
-    String network = network(fields);
-    TokenRef token = new TokenRef(network, fields.parsed("token", format(network)::token), null);
+            "this boost",
+            "name",
+            "network",
+            "token",
+            "decimals",
+            "multiplier",
+            "perItem",
+            "from",
+            "to");
+    TokenRef token = token(fields, "token", "decimals");
     String name = name(fields, "boost:" + token);
     claim(name, item);
     return new Programme.Boost(
@@ -266,7 +274,8 @@ final class AssetReader {
   private String network(YamlFields fields) {
     return fields.parsed(
         "network",
-        name -> {
+        text -> {
+          String name = text.toLowerCase(Locale.ROOT);
           checkArgument(
               networks.containsKey(name), "the indexed networks are %s", networks.keySet());
           used.put(name, format(name));

@@ -78,9 +78,7 @@ public record Programme(
   /** Those whose blocks its points rest on. */
   public Set<String> networks() {
     return Stream.concat(
-            assets.stream()
-                .filter(asset -> asset.pool() != null || !(asset.origin() instanceof Asset.Listed))
-                .map(asset -> requireNonNull(asset.token())),
+            assets.stream().filter(Asset::needsBlocks).map(asset -> requireNonNull(asset.token())),
             boosts.stream().map(Boost::token))
         .map(TokenRef::network)
         .collect(Collectors.toSet());

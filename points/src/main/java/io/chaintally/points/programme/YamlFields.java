@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
-import io.chaintally.chains.Moment;
+import io.chaintally.files.Dates;
 import io.chaintally.schemas.Failure;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -145,13 +145,11 @@ record YamlFields(Yaml mapping, String what, Map<String, Yaml> values) implement
   }
 
   private static long second(String text) {
-    String expected = "a time is written like 2026-01-31 or 2026-01-31T12:00:00Z";
-    checkArgument(text.matches("\\d{4}-.*"), "%s", expected);
-    Instant time;
-    try {
-      time = ((Moment.Time) Moment.parse(text.replaceFirst(" (?=[-+Z])| UTC$", ""))).value();
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(expected, e);
+    // A bare number may be meant as a height.
+    Instant time = text.matches("\\d{1,9}") ? null : Dates.certain(text);
+    if (time == null) {
+      throw new IllegalArgumentException(
+          "a time is written like 2026-01-31 or 2026-01-31T12:00:00Z");
     }
     checkArgument(time.getNano() == 0, "blocks are timed in whole seconds");
     checkArgument(

@@ -72,6 +72,10 @@ public final class RowReader implements AutoCloseable {
     return new BigDecimal(text());
   }
 
+  public BigDecimal packed() {
+    return PackedDecimal.unpack(bytes());
+  }
+
   @Override
   public void close() {
     try {
@@ -91,6 +95,7 @@ public final class RowReader implements AutoCloseable {
     if (buffer.remaining() >= bytes) {
       return true;
     }
+    checkState(!Thread.currentThread().isInterrupted(), "The process is stopping");
     buffer =
         bytes > buffer.capacity()
             ? ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN).put(buffer)

@@ -50,6 +50,12 @@ public final class RowWriter {
     return text(value.signum() == 0 ? "0" : value.toPlainString());
   }
 
+  /** As {@link PackedDecimal}. */
+  @CanIgnoreReturnValue
+  public RowWriter packed(BigDecimal value) {
+    return bytes(PackedDecimal.pack(value));
+  }
+
   public void endRow() {
     if (buffer.position() >= INSERT_BYTES) {
       flush();

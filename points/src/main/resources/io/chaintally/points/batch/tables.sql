@@ -1,5 +1,6 @@
 -- Nothing reads a run's rows before its row in batches says that it is published.
--- Exact figures are decimal text. Those "over seconds" are 86,400 times the figure in days.
+-- Exact figures are decimal text, and in holdings as PackedDecimal writes them.
+-- Those "over seconds" are 86,400 times the figure in days.
 
 CREATE TABLE IF NOT EXISTS holdings
 (

@@ -42,7 +42,7 @@ class ProgrammeFileTest {
         read(
             """
             name: 2026
-            Start: 2026-01-01
+            Start: 1 Jan 2026
             end: 2026-04-01 02:00:00 +02:00
             every: 12 hours
             assets:
@@ -124,6 +124,7 @@ class ProgrammeFileTest {
           `    decimals: 6.5`                                      | line 9: decimals is "6.5", but it must be a whole number
           `    to: 2025-01-01`                                     | line 5: this asset lies outside
           `    from: 01/02/2026`                                   | line 9: from is "01/02/2026", but a time is written like
+          `    from: 20260201`                                     | line 9: from is "20260201"
           `    from: 2026-02-30`                                   | line 9: from is "2026-02-30"
           `    pool: $POOL`                                        | line 9: pool counts only with underlying
           `    contract: $POOL`                                    | line 9: contract counts only with receipt

@@ -187,7 +187,12 @@ final class PointsPages {
         newest.problem() == null
             ? null
             : warning(
-                "Batch %s is not published".formatted(grouped(newest.number())),
+                "Batch %s %s"
+                    .formatted(
+                        grouped(newest.number()),
+                        newest.state() == Batch.State.WAITING
+                            ? "waits for its sources"
+                            : "is not published"),
                 Untrusted.prose(newest.problem())),
         card(
             cardHeader("Sources of batch " + grouped(newest.number())),

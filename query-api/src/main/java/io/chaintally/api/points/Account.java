@@ -13,11 +13,14 @@ import io.chaintally.points.Days;
 import io.chaintally.points.export.MerkleTree;
 import io.chaintally.points.programme.ProgrammeFile;
 import io.chaintally.points.programme.Span;
+import io.chaintally.points.sql.PackedDecimal;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -186,9 +189,10 @@ public final class Account {
         edition.rows(
             """
             SELECT concat('0x', lower(hex(hash))) AS node FROM tree
-            WHERE run = {run:UInt64} AND has(%s, place) ORDER BY place DESC
+            WHERE run = {run:UInt64} AND place IN (-1%s) ORDER BY place DESC
             """
-                .formatted(places),
+                .formatted(
+                    places.stream().map(place -> ", " + place).collect(Collectors.joining())),
             Map.of());
     if (nodes.size() != places.size()) {
       throw Problem.unanswerable("Batch %d is no longer kept.".formatted(edition.number()));
@@ -206,8 +210,9 @@ public final class Account {
   private List<Earned> positions() {
     String sql =
         """
-        SELECT source, address, balance, held, base, boost FROM holdings
-        WHERE run = {run:UInt64} AND address IN %s AND held != '0'
+        SELECT source, address, hex(balance) AS last_balance, hex(held) AS all_held,
+            hex(base) AS all_base, hex(boost) AS all_boost FROM holdings
+        WHERE run = {run:UInt64} AND address IN %s AND held != ''
             AND if(account = '', address, account) = {account:String}
         ORDER BY source, address
         """;
@@ -218,10 +223,14 @@ public final class Account {
             new Earned(
                 row.text("source"),
                 row.text("address"),
-                Days.plain(new BigDecimal(row.text("balance"))),
-                Days.plain(Days.of(new BigDecimal(row.text("held")), ProgrammeFile.MAX_DECIMALS)),
-                edition.days(new BigDecimal(row.text("base"))),
-                edition.days(new BigDecimal(row.text("boost")))));
+                Days.plain(packed(row, "last_balance")),
+                Days.plain(Days.of(packed(row, "all_held"), ProgrammeFile.MAX_DECIMALS)),
+                edition.days(packed(row, "all_base")),
+                edition.days(packed(row, "all_boost"))));
+  }
+
+  private static BigDecimal packed(Row row, String column) {
+    return PackedDecimal.unpack(HexFormat.of().parseHex(row.text(column)));
   }
 
   private List<ReferralLevel> levels() {

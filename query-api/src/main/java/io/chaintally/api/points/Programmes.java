@@ -115,14 +115,15 @@ public final class Programmes {
         .map(Rulebook.AssetRule::network)
         .filter(Objects::nonNull)
         .forEach(own::add);
-    List<ChainFormat> formats =
-        networks.all().stream()
-            .sorted(Comparator.comparing(network -> !own.contains(network.name())))
-            .map(Network::format)
-            .toList();
     boolean takesOthers =
         rules.assets().stream().anyMatch(asset -> asset.network() == null)
             || !Lists.transform(networks.all(), Network::name).containsAll(own);
+    List<ChainFormat> formats =
+        networks.all().stream()
+            .filter(network -> takesOthers || own.contains(network.name()))
+            .sorted(Comparator.comparing(network -> !own.contains(network.name())))
+            .map(Network::format)
+            .toList();
     return new Account(
         edition,
         requireNonNull(request.parsed("address", new Addresses(formats, takesOthers)::spell)));
