@@ -123,7 +123,7 @@ class SilentChangesTest {
   @Test
   void theAuditFindsWhatAnUpgradeWrote() {
     assertThat(reason("ugrown")).contains("a supply of 910, and the blocks 900");
-    assertThat(reason("umoved")).contains("a balance of");
+    assertThat(reason("umoved")).contains(Names.account(701));
   }
 
   private static String reason(String token) {

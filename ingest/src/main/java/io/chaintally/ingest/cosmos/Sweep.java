@@ -118,7 +118,17 @@ final class Sweep {
             (address, balance) ->
                 into.getReadings()
                     .add(new Reading(place.token(), address, Amounts.toBytes(balance))));
-    return complete && !differing.isEmpty() ? Coverage.unreliable : place.coverage();
+    if (!complete || differing.isEmpty()) {
+      return place.coverage();
+    }
+    // At the top block the balances may agree again, and the history would still be wrong.
+    into.getDoubts()
+        .add(
+            new Doubt(
+                place.token(),
+                "The node gives %s a balance that the blocks do not explain"
+                    .formatted(differing.keySet().iterator().next())));
+    return Coverage.unreliable;
   }
 
   private Map<String, BigInteger> read(long height, String token, Collection<String> addresses) {
