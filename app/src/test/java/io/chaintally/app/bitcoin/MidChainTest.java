@@ -115,6 +115,7 @@ class MidChainTest {
           .isEqualTo(deltas);
       assertThat(tables.number("SELECT countIf(delta IS NULL) FROM balance_changes")).isPositive();
       assertThat(tables.number("SELECT count(balance) FROM balance_changes")).isZero();
+      assertThat(indexer.ask("/tokens/native/movers").status()).isEqualTo(422);
       assertThat(tables.sql("SELECT coverage, supply, holders FROM tokens"))
           .containsExactly(Arrays.asList("partial", null, null));
       List<String> unknown =

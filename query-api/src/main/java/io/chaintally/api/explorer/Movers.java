@@ -72,6 +72,11 @@ public record Movers(List<Mover> gainers, List<Mover> losers, long unknown) {
     Map<Long, Row> sides =
         Maps.uniqueIndex(reading.rows(SQL.formatted(limit), range), row -> row.number("direction"));
     Row unknown = sides.get(0L);
+    if (unknown != null && reading.network().format().hasOutputs()) {
+      // The owner of an unknown input has no row in that block, so any sum may lack a part.
+      throw Problem.unanswerable(
+          "Some of these blocks spend outputs that are not known, which could be anyone's. Ask for other blocks.");
+    }
     return reading
         .answer(
             new Movers(
