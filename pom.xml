@@ -26,6 +26,7 @@
     <module>query-api</module>
     <module>prices</module>
     <module>simnode</module>
+    <module>wallet</module>
     <module>app</module>
     <module>benchmarks</module>
   </modules>
@@ -34,6 +35,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
+    <jline.version>4.6.0</jline.version>
     <kafka.version>4.4.0</kafka.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <!-- Tests with this tag need more than a JDK, Maven and Python. The "full" profile runs them. -->
@@ -105,6 +107,11 @@
       <dependency>
         <groupId>io.chaintally</groupId>
         <artifactId>simnode</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.chaintally</groupId>
+        <artifactId>wallet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,10 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that holds an instance's data, locked against a second user while it is open. */
@@ -89,6 +91,14 @@ public final class DataFolder implements AutoCloseable {
 
   public static Optional<Endpoints> endpoints(Path path) {
     return PrivateFiles.read(path.resolve(ENDPOINTS), new TypeReference<Endpoints>() {});
+  }
+
+  /** Whether nothing runs in it or has changed it since: a run and `db` both leave traces. */
+  public static boolean isIdleSince(Path path, Instant moment) {
+    return holdsData(path)
+        && !Files.exists(path.resolve(ENDPOINTS))
+        && Stream.of(path, path.resolve(LogFile.NAME))
+            .allMatch(file -> file.toFile().lastModified() < moment.toEpochMilli());
   }
 
   public static void requireIndex(Path path) {

@@ -10,13 +10,15 @@ import org.slf4j.Logger;
 
 /** The full log, with Kafka's warnings and stack traces, in the data folder. */
 public final class LogFile {
+  static final String NAME = "chaintally.log";
+
   private LogFile() {}
 
   public static void attach(Path folder) {
     LoggerContext context = Logs.context();
     RollingFileAppender<ILoggingEvent> file = new RollingFileAppender<>();
     file.setContext(context);
-    file.setFile(folder.resolve("chaintally.log").toString());
+    file.setFile(folder.resolve(NAME).toString());
     file.setEncoder(Logs.encoder(Logs.FULL));
 
     SizeAndTimeBasedRollingPolicy<ILoggingEvent> rolling = new SizeAndTimeBasedRollingPolicy<>();

@@ -32,7 +32,8 @@ import picocli.CommandLine.Option;
       FaultsBenchmark.class,
       PointsBenchmark.class,
       ApiBenchmark.class,
-      RoutesBenchmark.class
+      RoutesBenchmark.class,
+      WalletBenchmark.class
     },
     showDefaultValues = true,
     sortOptions = false)

@@ -84,6 +84,11 @@ public interface ChainFormat {
     return Map.of();
   }
 
+  /** Where a fee is a transfer, the address that it goes to. */
+  default @Nullable String feeCollector() {
+    return null;
+  }
+
   /** Why the address's balance of the token is not indexed, or null if it is. */
   default @Nullable String whyUntracked(String token, String address) {
     return null;

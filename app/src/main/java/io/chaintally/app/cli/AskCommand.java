@@ -1,7 +1,5 @@
 package io.chaintally.app.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -82,17 +81,20 @@ abstract class AskCommand implements Callable<Integer> {
     if (network == null) {
       Map<String, String> all = session.networks();
       Set<String> suited = Maps.filterValues(all, this::suits).keySet();
-      Set<String> choice = suited.isEmpty() ? all.keySet() : suited;
-      // The demo's first network sorts first, and nothing is at stake there.
-      if (choice.isEmpty()) {
-        throw new Failure("No network is indexed there yet", "Start one with `chaintally run`");
-      }
-      Usage.check(
-          choice.size() == 1 || choice.contains(DemoChains.EVM),
-          "There are the networks %s: name one with --network".formatted(choice));
-      network = choice.iterator().next();
+      network = sole(suited.isEmpty() ? all.keySet() : suited);
     }
     return network;
+  }
+
+  static String sole(Set<String> networks) {
+    if (networks.isEmpty()) {
+      throw new Failure("No network is indexed there yet", "Start one with `chaintally run`");
+    }
+    // The demo's first network sorts first, and nothing is at stake there.
+    Usage.check(
+        networks.size() == 1 || networks.contains(DemoChains.EVM),
+        "There are the networks %s: name one with --network".formatted(networks));
+    return networks.iterator().next();
   }
 
   /** Whether the command is for networks of this family, when none is named. */
@@ -155,13 +157,20 @@ abstract class AskCommand implements Callable<Integer> {
     return api != null ? null : folder();
   }
 
-  private Path folder() {
+  static Path usualFolder(Consumer<String> note) {
     Path usual = Path.of(ServeCommand.DEFAULT_DATA);
     Path demo = Path.of(DemoCommand.DEFAULT_DATA);
-    if (data == null && !DataFolder.holdsData(usual) && DataFolder.holdsData(demo)) {
-      note("Asking the demo's simulated chain in " + demo + ".");
-      data = demo;
+    if (!DataFolder.holdsData(usual) && DataFolder.holdsData(demo)) {
+      note.accept("Asking the demo's simulated chain in " + demo + ".");
+      return demo;
     }
-    return requireNonNullElse(data, usual);
+    return usual;
+  }
+
+  private Path folder() {
+    if (data == null) {
+      data = usualFolder(this::note);
+    }
+    return data;
   }
 }

@@ -54,6 +54,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SqlCommand.class,
       NftCommand.class,
       PricesCommand.class,
+      WalletCommand.class,
       DbCommand.class
     })
 public final class Main {
@@ -63,10 +64,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    CommandLine commandLine =
-        configure(new CommandLine(new Main()), Main::fromVariable)
-            .setParameterExceptionHandler(Main::badUsage)
-            .setExecutionExceptionHandler(Main::failed);
+    CommandLine commandLine = reporting(configure(new CommandLine(new Main()), Main::fromVariable));
     // UTF-8 whatever the locale, which is often unset in containers.
     commandLine.setOut(new PrintWriter(System.out, false, UTF_8));
     int status = commandLine.execute(arguments);
@@ -81,6 +79,13 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setDefaultValueProvider(variables);
+  }
+
+  /** Errors become one line and an exit code. */
+  static CommandLine reporting(CommandLine commandLine) {
+    return commandLine
+        .setParameterExceptionHandler(Main::badUsage)
+        .setExecutionExceptionHandler(Main::failed);
   }
 
   private static @Nullable String fromVariable(ArgSpec argument) {

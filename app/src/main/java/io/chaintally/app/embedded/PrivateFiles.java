@@ -1,5 +1,6 @@
 package io.chaintally.app.embedded;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.chaintally.schemas.Failure;
@@ -11,7 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 
-/** JSON files that only their owner can read, and that a crash never leaves half written. */
+/** Files that only their owner can read, and that a crash never leaves half written. */
 public final class PrivateFiles {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -31,14 +32,22 @@ public final class PrivateFiles {
 
   public static void write(Path file, Object value) {
     try {
+      writeBytes(file, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public static void writeBytes(Path file, byte[] bytes) {
+    try {
       // A temporary file is made with mode 0600.
-      Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "draft", ".json");
-      Files.write(
-          draft,
-          JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(value),
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "draft", null);
+      try {
+        Files.write(draft, bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
     } catch (IOException e) {
       throw new Failure("Cannot write " + file, "Check the disk's space and permissions", e);
     }

@@ -11,6 +11,7 @@ import com.google.common.collect.Lists;
 import io.chaintally.app.BackupFile;
 import io.chaintally.app.NewEpoch;
 import io.chaintally.app.cli.InProcess;
+import io.chaintally.app.cli.WalletUser;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.served.Contract;
 import io.chaintally.app.testing.Chaintally.Outcome;
@@ -21,6 +22,7 @@ import io.chaintally.simnode.bitcoin.BitcoinChain;
 import io.chaintally.simnode.bitcoin.BitcoinConfig;
 import io.chaintally.simnode.bitcoin.BitcoinNode;
 import io.chaintally.simnode.bitcoin.Output;
+import io.chaintally.simnode.bitcoin.Script;
 import io.chaintally.simnode.bitcoin.Tx;
 import io.chaintally.sink.Lease;
 import java.io.IOException;
@@ -33,6 +35,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -85,6 +88,21 @@ class SimulatedChainTest {
   static void stop() {
     indexer.close();
     live.close();
+  }
+
+  @Test
+  void aWalletBookSaysTheSameFromTheIndexAsFromEsplora(@TempDir Path folder) throws Exception {
+    List<String> mine = chain.busiest(Script.Kind.WITNESS_V0_KEYHASH, 2);
+    WalletUser indexed = WalletUser.of(indexer);
+    WalletUser provided = new WalletUser(folder.resolve("wallet.db"));
+    provided.does("use", "bitcoin-regtest", "--provider", "esplora=" + live.esplora.url());
+    Map<String, Map<String, Long>> truth = Map.of("native", chain.balances(chain.height()));
+
+    assertThat(indexed.accountsFor(mine, truth)).isEqualTo(provided.accountsFor(mine, truth));
+    List<JsonNode> neighbours = indexed.rows("neighbours");
+    assertThat(neighbours).isNotEmpty().isEqualTo(provided.rows("neighbours"));
+    String hash = neighbours.get(neighbours.size() - 1).get("transaction").asText();
+    assertThat(indexed.rows("transaction", hash)).isEqualTo(provided.rows("transaction", hash));
   }
 
   /** After a reorganisation, two Electrum servers once disagreed on a balance. */

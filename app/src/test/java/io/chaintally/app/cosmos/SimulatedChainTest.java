@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import io.chaintally.app.cli.InProcess;
+import io.chaintally.app.cli.WalletUser;
 import io.chaintally.app.testing.Chaintally.Outcome;
 import io.chaintally.app.testing.CosmosSetup;
 import io.chaintally.app.testing.Indexer;
@@ -154,6 +155,21 @@ class SimulatedChainTest {
         .isEqualTo(transfers);
     assertThat(transfers)
         .anyMatch(transfer -> transfer.get(1).equals(CW20) && transfer.get(2).isEmpty());
+  }
+
+  @Test
+  void aWalletBookAddsUpAndCountsEachFeeOnce() throws Exception {
+    WalletUser user = WalletUser.of(indexer);
+    user.does("price", "native", "SIM/EUR", "--constant", "2");
+
+    List<JsonNode> rows = user.accountsFor(List.of(ALICE, BOB), CHAIN.balances(CHAIN.height()));
+
+    assertThat(rows)
+        .filteredOn(row -> row.get("transaction").asText().equals(hash(1)))
+        .map(row -> values(row, "token", "change", "fee", "price", "note"))
+        .containsExactly(List.of(COIN, "-500", "500", "2", "failed"));
+    assertThat(user.does("neighbours", "--format", "csv"))
+        .doesNotContain(Names.FEE_COLLECTOR, hash(0));
   }
 
   @Test

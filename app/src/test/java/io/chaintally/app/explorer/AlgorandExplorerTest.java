@@ -3,14 +3,18 @@ package io.chaintally.app.explorer;
 import static io.chaintally.app.explorer.Asker.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.chaintally.app.cli.WalletUser;
 import io.chaintally.app.testing.AlgorandSetup;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.ingest.algorand.AlgorandSettings;
 import io.chaintally.simnode.algorand.AlgorandChain;
 import io.chaintally.simnode.algorand.AlgorandConfig;
 import io.chaintally.simnode.algorand.AlgorandNode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The same routes on Algorand. Lists are held to the SQL views, which use no look-up index. */
@@ -56,6 +60,14 @@ class AlgorandExplorerTest {
             .containsExactly(row(chain.truth().balances(HEAD).getOrDefault(address, 0L)));
         assertThat(api.one("/tokens/native/distribution", "holders"))
             .isEqualTo(row(chain.truth().balances(HEAD).size()));
+        Map<String, Map<String, Long>> held =
+            new HashMap<>(Map.of("native", chain.truth().balances(HEAD)));
+        chain
+            .truth()
+            .assetBalances(HEAD)
+            .forEach((id, holders) -> held.put(id.toString(), holders));
+        List<JsonNode> effects = WalletUser.of(indexer).accountsFor(List.of(address), held);
+        assertThat(WalletUser.sums(effects, "transaction", "fee")).containsKey(hash);
         assertThat(api.rows("/nfts")).isEmpty();
         api.assertRefused("/charts/gas", 422, "no gas");
         api.assertRefused("/transactions/" + hash + "/logs", 422, "not indexed");

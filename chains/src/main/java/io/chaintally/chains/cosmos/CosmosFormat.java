@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Addresses are bech32 with the chain's prefix. A token is a denom or a CW20 contract. */
 public final class CosmosFormat implements ChainFormat {
@@ -102,6 +103,12 @@ public final class CosmosFormat implements ChainFormat {
   @Override
   public Map<String, String> parameters() {
     return network.get().chainId().isEmpty() ? Map.of() : network.get().toSettings();
+  }
+
+  @Override
+  public @Nullable String feeCollector() {
+    String prefix = network.get().prefix();
+    return prefix.isEmpty() ? null : Addresses.ofModule(prefix, "fee_collector");
   }
 
   @Override

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  *
  * @param landmarks its block 0, and the blocks that tell it from the chains that split from it
  */
-record KnownChain(KnownCoin coin, Map<Integer, String> landmarks) {
+public record KnownChain(KnownCoin coin, Map<Integer, String> landmarks) {
   private static final String MAIN =
       "000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f";
   private static final String TESTNET_3 =
@@ -81,7 +81,7 @@ record KnownChain(KnownCoin coin, Map<Integer, String> landmarks) {
     this(coin, Map.of(0, first));
   }
 
-  static List<KnownChain> startingWith(String first) {
+  public static List<KnownChain> startingWith(String first) {
     return ALL.stream().filter(chain -> first.equals(chain.landmarks.get(0))).toList();
   }
 

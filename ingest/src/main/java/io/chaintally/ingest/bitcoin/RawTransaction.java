@@ -15,7 +15,7 @@ import org.bitcoinj.core.TransactionOutput;
 import org.bitcoinj.core.TransactionWitness;
 
 /** A transaction as it travels between nodes. Its id is computed from its bytes. */
-record RawTransaction(
+public record RawTransaction(
     Sha256Hash id, List<TransactionInput> inputs, List<TransactionOutput> outputs) {
   private static final int HAS_WITNESSES = 1;
 
@@ -26,7 +26,7 @@ record RawTransaction(
    * Reads the parts with bitcoinj, whose reader of the whole refuses Litecoin's flag and writes the
    * transaction again to find its id.
    */
-  static RawTransaction read(ByteBuffer bytes) {
+  public static RawTransaction read(ByteBuffer bytes) {
     Transaction parent = new Transaction();
     MessageDigest digest = Sha256Hash.newDigest();
     digest.update(take(bytes, Integer.BYTES));

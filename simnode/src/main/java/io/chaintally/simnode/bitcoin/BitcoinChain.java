@@ -3,6 +3,9 @@ package io.chaintally.simnode.bitcoin;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.TreeMultiset;
 import io.chaintally.simnode.Dice;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -95,6 +98,18 @@ public final class BitcoinChain {
                 Output::amount,
                 Long::sum,
                 TreeMap::new));
+  }
+
+  /** The owners of one kind of script that were paid most often. */
+  public synchronized List<String> busiest(Script.Kind kind, int count) {
+    Multiset<String> paid = TreeMultiset.create();
+    blocks.stream()
+        .skip(1)
+        .flatMap(block -> block.transactions().stream())
+        .flatMap(transaction -> transaction.outputs().stream())
+        .filter(output -> output.script().kind() == kind)
+        .forEach(output -> paid.add(requireNonNull(output.script().owner())));
+    return Multisets.copyHighestCountFirst(paid).elementSet().stream().limit(count).toList();
   }
 
   synchronized Optional<BitcoinBlock> find(long height) {

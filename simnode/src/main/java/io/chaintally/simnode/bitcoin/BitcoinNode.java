@@ -18,9 +18,11 @@ public final class BitcoinNode implements AutoCloseable {
 
   private final URI url;
   private final Faults faults;
+  private final Lookups lookups;
   private final Runnable stop;
 
-  private BitcoinNode(URI url, Faults faults, Runnable stop) {
+  private BitcoinNode(URI url, Faults faults, Lookups lookups, Runnable stop) {
+    this.lookups = lookups;
     this.url = url;
     this.faults = faults;
     this.stop = stop;
@@ -29,17 +31,23 @@ public final class BitcoinNode implements AutoCloseable {
   public static BitcoinNode core(BitcoinChain chain, Trait... traits) {
     Faults faults = new Faults(1);
     JsonRpcServer server = new JsonRpcServer(new CoreMethods(chain, Set.of(traits)), faults, 0);
-    return new BitcoinNode(server.url(), faults, server::close);
+    return new BitcoinNode(server.url(), faults, new Lookups(chain), server::close);
   }
 
   public static BitcoinNode esplora(BitcoinChain chain) {
     Faults faults = new Faults(2);
-    Esplora server = new Esplora(chain, faults);
-    return new BitcoinNode(server.url(), faults, server::close);
+    Lookups lookups = new Lookups(chain);
+    Esplora server = new Esplora(chain, faults, lookups);
+    return new BitcoinNode(server.url(), faults, lookups, server::close);
   }
 
   public URI url() {
     return url;
+  }
+
+  /** Those of Esplora's address routes. */
+  public Lookups lookups() {
+    return lookups;
   }
 
   public Faults faults() {
