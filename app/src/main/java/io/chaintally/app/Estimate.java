@@ -13,25 +13,30 @@ import java.util.Map;
  * @param limit what sets the time
  */
 public record Estimate(
-    long blocks, long transactions, long requests, long calls, Duration time, String limit) {
-  /** Measured on blocks shaped like those of Ethereum's mainnet, on two cores. */
-  private static final int TRANSACTIONS_PER_SECOND = 13_000;
-
-  private static final int BYTES_PER_TRANSACTION = 900;
+    long blocks,
+    long transactions,
+    long requests,
+    long calls,
+    Duration time,
+    String limit,
+    Pace pace) {
+  /** What the pipeline does on two cores, as measured on a family's usual blocks. */
+  public record Pace(int transactionsPerSecond, int bytesPerTransaction) {}
 
   /**
    * Takes the time of the slowest part.
    *
    * @param callsPerSecond the user's cap
    */
-  public static Estimate of(Survey.Sample sample, long blocks, int providers, int callsPerSecond) {
+  public static Estimate of(
+      Survey.Sample sample, Pace pace, long blocks, int providers, int callsPerSecond) {
     Survey.Cost cost = sample.costOf(blocks);
     Map.Entry<String, Double> slowest =
         Collections.max(
             List.of(
                 Map.entry(
                     "the pipeline",
-                    (double) rows(cost.transactions(), blocks) / TRANSACTIONS_PER_SECOND),
+                    (double) rows(cost.transactions(), blocks) / pace.transactionsPerSecond()),
                 Map.entry("the node's speed", cost.time().toMillis() / 1000.0 / sample.parallel()),
                 Map.entry("--rpc-rate", (double) cost.calls() / callsPerSecond)),
             Map.Entry.comparingByValue());
@@ -44,11 +49,12 @@ public record Estimate(
         cost.requests() + polls,
         cost.calls() + polls,
         Duration.ofSeconds(seconds),
-        slowest.getKey());
+        slowest.getKey(),
+        pace);
   }
 
   public long bytes() {
-    return rows(transactions, blocks) * BYTES_PER_TRANSACTION;
+    return rows(transactions, blocks) * pace.bytesPerTransaction();
   }
 
   public String describe() {
@@ -63,15 +69,15 @@ public record Estimate(
         Disks.size(bytes()));
   }
 
-  public static String method(Survey.Sample sample) {
+  public String method(Survey.Sample sample) {
     return String.format(
         Locale.ROOT,
         "Scaled from a sample across the range (blocks: %,d, runs: %d), with %d runs at once, and %,d transactions a second and %d bytes for each in the pipeline. Audits and retries come on top.",
         sample.first().blocks() + sample.later().blocks(),
         sample.runs(),
         sample.parallel(),
-        TRANSACTIONS_PER_SECOND,
-        BYTES_PER_TRANSACTION);
+        pace.transactionsPerSecond(),
+        pace.bytesPerTransaction());
   }
 
   /** A block itself costs about as much as a transaction. */

@@ -40,6 +40,10 @@ public enum Family {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  public Estimate.Pace pace() {
+    return this == BITCOIN ? new Estimate.Pace(9_000, 1_200) : new Estimate.Pace(13_000, 900);
+  }
+
   ChainFormat format(StoredNetwork network) {
     return switch (this) {
       case EVM -> new EvmFormat();

@@ -152,11 +152,17 @@ final class NetworkCheck {
               "No estimate: a follower shows only its next few rounds. Check a block server to get one."));
       return 0;
     }
-    Estimate estimate = Estimate.of(sample, blocks, fitting.size(), options.callsPerSecond());
+    Estimate estimate =
+        Estimate.of(
+            sample,
+            plan.stored().family().pace(),
+            blocks,
+            fitting.size(),
+            options.callsPerSecond());
     String range =
         String.format(Locale.ROOT, "Blocks %d to %d (%,d). ", next, survey.last(), blocks);
     list.add(Finding.ok(subject, range + estimate.describe()));
-    list.add(Finding.ok(plan.name() + ", method", Estimate.method(sample)));
+    list.add(Finding.ok(plan.name() + ", method", estimate.method(sample)));
     return estimate.bytes();
   }
 }
