@@ -10,7 +10,6 @@ import io.chaintally.points.Records;
 import io.chaintally.points.Sources;
 import io.chaintally.points.programme.Programme;
 import io.chaintally.points.programme.Span;
-import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -56,12 +55,9 @@ abstract class ProgrammeCommand extends StoreCommand {
     if (wanted == null && end > records.now()) {
       wanted = Horizon.of(programme, records);
       if (wanted <= programme.span().from()) {
-        throw new Failure(
-            "%s starts at %s, and its sources do not reach past %s"
-                .formatted(programme.name(), Span.text(programme.span().from()), Span.text(wanted)),
-            "Try again later");
-      }
-      if (wanted < end) {
+        // The sources then tell which of them has not reached the start.
+        wanted = programme.span().from() + 1;
+      } else if (wanted < end) {
         note(
             "%s has not ended. These are its points up to %s, where its final blocks or its prices end.",
             programme.name(), Span.text(wanted));

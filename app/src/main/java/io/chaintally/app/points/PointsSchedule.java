@@ -4,13 +4,11 @@ import com.clickhouse.client.api.Client;
 import io.chaintally.api.Metrics;
 import io.chaintally.app.Trouble;
 import io.chaintally.app.embedded.ClickHouseLogin;
-import io.chaintally.points.Days;
 import io.chaintally.points.Horizon;
 import io.chaintally.points.Records;
 import io.chaintally.points.batch.Attempt;
 import io.chaintally.points.batch.BatchStore;
 import io.chaintally.points.index.Behind;
-import io.chaintally.points.programme.Asset;
 import io.chaintally.points.programme.Programme;
 import io.chaintally.points.programme.Span;
 import io.chaintally.schemas.LoopService;
@@ -28,11 +26,10 @@ public final class PointsSchedule extends LoopService {
   private static final long RETRY_WHILE_WAITING = 60;
   private static final long RETRY_AFTER_ERROR = 600;
 
-  /** Finality and the day's prices take a while, so a shorter wait is not worth a warning. */
-  private static final long USUAL_WAIT = 3600;
-
-  /** Sources that are further behind than this are catching up. */
-  private static final long BACKFILL = 2 * Days.DAY;
+  /**
+   * A day's price and Bitcoin's finality each take most of a day. A source that is later is behind.
+   */
+  private static final long USUAL_WAIT = 30 * 3600;
 
   /** Each calculation counts on the process's spare memory. */
   private static final Object ONE_AT_A_TIME = new Object();
@@ -78,7 +75,7 @@ public final class PointsSchedule extends LoopService {
     own.flag(
         "points.failed",
         problem() != null,
-        "1 if a batch is refused, has failed, or has waited for an hour");
+        "1 if a batch is refused, has failed, or has waited for 30 hours");
   }
 
   void publishWhatIsDue() {
@@ -123,11 +120,8 @@ public final class PointsSchedule extends LoopService {
       setProblem(null);
       nextTry = now;
     } catch (Behind e) {
-      boolean needsDays =
-          rules.assets().stream().anyMatch(asset -> asset.price() instanceof Asset.Quoted);
-      long expected = needsDays ? until + Math.floorMod(-until, Days.DAY) : until;
       setProblem(
-          now - expected < USUAL_WAIT
+          now - until < USUAL_WAIT
               ? null
               : "A batch of %s waits. %s".formatted(rules.name(), e.getMessage()));
       retry(RETRY_WHILE_WAITING);
@@ -138,7 +132,7 @@ public final class PointsSchedule extends LoopService {
   private static long withinReach(Programme rules, Records records, long done, long now) {
     try {
       long horizon = Horizon.of(rules, records);
-      return now - horizon < BACKFILL
+      return now - horizon < USUAL_WAIT
           ? Math.max(rules.lastBoundary(horizon), rules.lastBoundary(done) + rules.every())
           : Span.NEVER;
     } catch (Behind shownByTheBatch) {
