@@ -23,6 +23,7 @@
     <module>streams-topology</module>
     <module>sink-clickhouse</module>
     <module>points</module>
+    <module>contracts</module>
     <module>query-api</module>
     <module>prices</module>
     <module>simnode</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>io.chaintally</groupId>
         <artifactId>points</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.chaintally</groupId>
+        <artifactId>contracts</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,9 +10,9 @@ RUN --mount=type=cache,target=/root/.m2 \
     && tar -xzf app/target/chaintally-*.tar.gz --strip-components=1 -C /opt/chaintally
 
 FROM eclipse-temurin:17-jre-noble
-# Python is for the embedded ClickHouse, and curl for health checks.
+# Python is for the embedded ClickHouse, Node.js for the Solidity compiler, and curl for health checks.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends curl python3 python3-pip \
+    && apt-get install --yes --no-install-recommends curl nodejs python3 python3-pip \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --non-unique --gid 101 chaintally \
     && useradd --system --non-unique --uid 101 --gid 101 --home-dir /data chaintally \

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.chaintally</groupId>
+      <artifactId>contracts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.chaintally</groupId>
       <artifactId>points</artifactId>
     </dependency>
     <dependency>

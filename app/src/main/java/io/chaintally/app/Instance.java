@@ -15,6 +15,10 @@ import io.chaintally.app.embedded.Services;
 import io.chaintally.app.points.PointsSchedule;
 import io.chaintally.app.points.RosterDesks;
 import io.chaintally.app.prices.PriceUpdater;
+import io.chaintally.contracts.Compilers;
+import io.chaintally.contracts.ContractStore;
+import io.chaintally.contracts.Solc;
+import io.chaintally.contracts.Verifier;
 import io.chaintally.points.roster.RosterDesk;
 import io.chaintally.schemas.Failure;
 import io.chaintally.sink.Retention;
@@ -131,6 +135,14 @@ public final class Instance implements AutoCloseable {
     Client writer = services.writer().connect();
     running.register(writer::close);
     return RosterDesks.of(programmes, writer);
+  }
+
+  public Verifier verifier(Compilers compilers, Solc solc, int atOnce) {
+    Client writer = services.writer().connect();
+    running.register(writer::close);
+    Verifier verifier = new Verifier(compilers, solc, atOnce, new ContractStore(writer));
+    running.register(verifier::close);
+    return verifier;
   }
 
   public void updatePrices(PriceUpdater.Settings wanted) {

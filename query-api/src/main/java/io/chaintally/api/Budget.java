@@ -38,13 +38,18 @@ public final class Budget implements AutoCloseable {
   public record Caps(Semaphore requests, List<Semaphore> queries) {}
 
   private final Duration limit;
-  private final long deadline;
+  private long deadline;
   private final @Nullable Caps caps;
   private boolean admitted;
 
   private Budget(Duration limit, @Nullable Caps caps) {
     this.limit = limit;
     this.caps = caps;
+    restart();
+  }
+
+  /** Starts its time again, as after an upload, whose pace is the client's. */
+  public void restart() {
     deadline = System.nanoTime() + limit.toNanos();
   }
 

@@ -1,5 +1,7 @@
 package io.chaintally.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.LinkedHashMap;
@@ -12,6 +14,10 @@ public final class Envelope {
 
   public Envelope(Object data, @Nullable Long indexedHeight) {
     with("data", data).with("indexedHeight", indexedHeight);
+  }
+
+  public Object data() {
+    return requireNonNull(fields.get("data"));
   }
 
   @CanIgnoreReturnValue

@@ -11,6 +11,7 @@ public enum Feature {
   EXPORT("Whole lists as downloads"),
   PRICES("Daily prices"),
   POINTS("Points programmes"),
+  CONTRACTS("Verified contracts, and what their ABIs decode"),
   PAGES("The web pages"),
   DOCS("This document");
 

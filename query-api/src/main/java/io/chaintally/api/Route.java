@@ -56,6 +56,12 @@ public record Route(
     Envelope answer(Reading reading, Parameters request);
   }
 
+  /** A query whose answer can change without a commit. */
+  public interface Uncached extends Query {}
+
+  /** It takes a file by POST, and reads that itself. */
+  public record Upload(Handler handler) implements Action {}
+
   /** It writes a long answer. The server limits how many run at once, and for how long. */
   public non-sealed interface Download extends Action {
     void write(Reading reading, Parameters request, Context context) throws IOException;
@@ -172,6 +178,11 @@ public record Route(
 
     public Route download(Download download) {
       return build(download);
+    }
+
+    public Route upload(Handler handler) {
+      methods.set(0, HandlerType.POST);
+      return build(new Upload(handler));
     }
 
     public Route raw(Handler handler) {

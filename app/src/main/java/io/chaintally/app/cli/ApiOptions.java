@@ -5,6 +5,7 @@ import io.chaintally.api.RosterRoutes;
 import io.chaintally.api.SecretKey;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.Instance;
+import io.chaintally.contracts.Verifier;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,24 +32,27 @@ final class ApiOptions {
   private @Nullable String rosterKey;
 
   @Mixin private final AccessOptions access = new AccessOptions();
+  @Mixin private final ContractOptions contracts = new ContractOptions();
   @Mixin private final SiteOptions site = new SiteOptions();
 
   void checkUsage() {
     access.checkUsage();
+    contracts.checkUsage();
     Usage.check(!disabled.contains(Feature.CORE), "--disable cannot switch the core off");
     Usage.check(
         rosterKey == null || rosterKey.matches("\\p{Graph}{16,}"),
         "--roster-key takes at least 16 ASCII characters, and no spaces");
   }
 
-  /** With the roster's routes, if there is a key. */
+  /** With the roster's routes, if there is a key, and a verifier, if there are compilers. */
   ApiSettings settings(Instance instance, List<Path> programmes) {
+    Verifier verifier = contracts.verifier(instance);
+    ApiSettings settings = verifier == null ? settings() : settings().with(verifier);
     if (rosterKey == null) {
-      return settings();
+      return settings;
     }
     Usage.check(!programmes.isEmpty(), "--roster-key needs --points, to know the programmes");
-    return settings()
-        .with(new RosterRoutes(new SecretKey(rosterKey), instance.rosters(programmes)));
+    return settings.with(new RosterRoutes(new SecretKey(rosterKey), instance.rosters(programmes)));
   }
 
   ApiSettings settings() {

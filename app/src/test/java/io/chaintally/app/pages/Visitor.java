@@ -31,7 +31,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * Chromium, with a fresh profile for each test. A test fails if a page logs an error or asks
  * another server for anything.
  */
-final class Visitor
+public final class Visitor
     implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
   private final List<String> faults = new ArrayList<>();
   private Playwright playwright;
@@ -91,15 +91,15 @@ final class Visitor
     playwright.close();
   }
 
-  void use(String serverUrl) {
+  public void use(String serverUrl) {
     server = serverUrl;
   }
 
-  Page page() {
+  public Page page() {
     return page;
   }
 
-  void open(String path) {
+  public void open(String path) {
     open(path, 200);
   }
 

@@ -88,7 +88,8 @@ final class OpenApi {
         parameter(each, each.type() == Parameter.Type.HEADER ? "header" : "query", parameters);
       }
     }
-    if (verb.equals("post") && route.action() instanceof Route.Download) {
+    if (verb.equals("post")
+        && (route.action() instanceof Route.Download || route.action() instanceof Route.Upload)) {
       operation.putObject("requestBody").put("required", true);
       operation.withObject("/requestBody/content/text~1plain/schema").put("type", "string");
     }
@@ -128,7 +129,9 @@ final class OpenApi {
               .anyMatch(each -> route.isInPath(each) || each.name().equals("network"));
       case "401" -> route.action() instanceof Route.Keyed;
       case "409" ->
-          route.parameters().contains(Parameter.CURSOR) || route.action() instanceof Route.Keyed;
+          route.parameters().contains(Parameter.CURSOR)
+              || route.action() instanceof Route.Upload
+              || route.action() instanceof Route.Keyed;
       case "422" ->
           route.action() instanceof Route.Query || route.action() instanceof Route.Download;
       case "429" -> !(route.action() instanceof Route.Probe);

@@ -13,6 +13,9 @@ sealed interface Answer {
    */
   record Plain(String status, String message, @Nullable Object result) implements Answer {}
 
+  /** The same, written as it is made, because it can be too large to hold. */
+  record Large(String status, String message, Object result) implements Answer {}
+
   /** That of the proxy module. It has a result or an error. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Rpc(String jsonrpc, long id, @Nullable Object result, Network.@Nullable NodeError error)

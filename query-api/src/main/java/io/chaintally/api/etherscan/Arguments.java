@@ -2,9 +2,12 @@ package io.chaintally.api.etherscan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.chaintally.api.Budget;
 import io.chaintally.api.Problem;
+import io.chaintally.contracts.Spool;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
+import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -14,14 +17,36 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request's parameters, from its query and its form. As at Etherscan, case does not count. */
-final class Arguments {
+final class Arguments implements AutoCloseable {
+  private final SourceForm form = new SourceForm();
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  Arguments(Context context) {
+  void read(Context context, boolean takesSource) throws IOException {
     context.queryParamMap().forEach(this::add);
-    if (context.method().equals(HandlerType.POST)) {
+    if (!context.method().equals(HandlerType.POST)) {
+      return;
+    }
+    if (takesSource && context.isFormUrlencoded()) {
+      form.read(context.bodyInputStream());
+      form.fields().forEach(this::add);
+      Budget.current().restart();
+    } else {
       context.formParamMap().forEach(this::add);
     }
+  }
+
+  Spool source() {
+    return form.source();
+  }
+
+  /** With its capitals. */
+  @Nullable String verbatim(String name) {
+    return values.get(name);
+  }
+
+  @Override
+  public void close() throws IOException {
+    form.close();
   }
 
   private void add(String name, List<String> given) {

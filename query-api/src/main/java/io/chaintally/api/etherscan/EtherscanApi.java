@@ -9,11 +9,15 @@ import io.chaintally.api.Networks;
 import io.chaintally.api.Parameter;
 import io.chaintally.api.Problem;
 import io.chaintally.api.Route;
+import io.chaintally.api.contracts.VerifiedContracts;
+import io.chaintally.contracts.Rejection;
 import io.chaintally.schemas.Lookup;
 import io.javalin.http.Context;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoint, and which action each module has. */
 public final class EtherscanApi {
@@ -23,8 +27,17 @@ public final class EtherscanApi {
 
   private final Map<String, Map<String, Action>> modules = new TreeMap<>();
   private final ChainIds chains;
+  private final boolean takesSources;
 
-  private EtherscanApi(Networks networks) {
+  private EtherscanApi(Networks networks, @Nullable VerifiedContracts contracts) {
+    takesSources = contracts != null;
+    if (contracts != null) {
+      ContractActions actions = new ContractActions(contracts);
+      add("contract", "getabi", actions::abi);
+      add("contract", "getsourcecode", actions::source);
+      add("contract", "verifysourcecode", actions::verify);
+      add("contract", "checkverifystatus", actions::status);
+    }
     chains = new ChainIds(networks);
     add("account", "balance", asked -> BalanceActions.coins(asked, "tag"));
     add("account", "balancehistory", asked -> BalanceActions.coins(asked, "blockno"));
@@ -55,8 +68,8 @@ public final class EtherscanApi {
     }
   }
 
-  public static List<Route> routes(Networks networks) {
-    EtherscanApi api = new EtherscanApi(networks);
+  public static List<Route> routes(Networks networks, @Nullable VerifiedContracts contracts) {
+    EtherscanApi api = new EtherscanApi(networks, contracts);
     return List.of(api.route("/api"), api.route("/v2/api"));
   }
 
@@ -75,30 +88,49 @@ public final class EtherscanApi {
                     .required(),
                 Parameter.text("action", "By module: " + Maps.transformValues(modules, Map::keySet))
                     .required());
+    if (takesSources) {
+      route.takes(EtherscanParameters.OF_CONTRACTS.toArray(Parameter[]::new));
+    }
     return route
         .takes(EtherscanParameters.ALL.toArray(Parameter[]::new))
         .alsoByPost()
         .gives(Route.JSON, Answer.Plain.class, Answer.Rpc.class)
-        .raw(context -> Json.send(context, answer(context)));
+        .raw(this::send);
   }
 
-  private Answer answer(Context context) {
-    try {
-      Arguments arguments = new Arguments(context);
-      return action(arguments).answer(chains.resolve(arguments, context));
-    } catch (Problem problem) {
-      // A fault that may pass keeps its status, by which clients know to try again.
-      if (problem.status().isServerError()) {
-        throw problem;
-      }
-      return Answer.error(problem.getMessage());
+  private void send(Context context) throws IOException {
+    Answer answer = answer(context);
+    if (answer instanceof Answer.Large) {
+      Json.MAPPER.writeValue(context.contentType(Route.JSON).outputStream(), answer);
+    } else {
+      Json.send(context, answer);
     }
+  }
+
+  private Answer answer(Context context) throws IOException {
+    try (Arguments arguments = new Arguments()) {
+      arguments.read(context, takesSources);
+      return action(arguments).answer(chains.resolve(arguments, context));
+    } catch (Rejection rejection) {
+      return refusal(VerifiedContracts.problem(rejection));
+    } catch (Problem problem) {
+      return refusal(problem);
+    }
+  }
+
+  private static Answer refusal(Problem problem) {
+    // A fault that may pass keeps its status, by which clients know to try again.
+    if (problem.status().isServerError()) {
+      throw problem;
+    }
+    return Answer.error(problem.getMessage());
   }
 
   private Action action(Arguments arguments) {
     String module = requireNonNullElse(arguments.optional("module", text -> text), "");
-    if (module.equals("contract")) {
-      throw Problem.unanswerable("The contract module is not served: no sources or ABIs are kept.");
+    if (module.equals("contract") && !takesSources) {
+      throw Problem.unanswerable(
+          "The contract module is not served: the API was started without --solc-dir.");
     }
     Map<String, Action> actions = modules.get(module);
     if (actions == null) {

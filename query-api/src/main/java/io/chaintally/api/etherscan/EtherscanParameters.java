@@ -46,5 +46,20 @@ final class EtherscanParameters {
                   .iterator())
           .build();
 
+  static final ImmutableList<Parameter> OF_CONTRACTS =
+      ImmutableList.of(
+          text("sourceCode", "A Solidity file or standard JSON, only in a form."),
+          choice(
+              "codeformat",
+              "What the source is.",
+              "solidity-single-file",
+              "solidity-standard-json-input"),
+          text("contractname", "Token or src/Token.sol:Token."),
+          text("compilerversion", "Such as v0.8.30+commit.73712a01."),
+          choice("optimizationUsed", "For a single file. Default: 0.", "0", "1"),
+          number("runs", "The optimizer's. Default: 200."),
+          text("evmversion", "For a single file. Default: the compiler's."),
+          text("guid", "What verifysourcecode gave."));
+
   private EtherscanParameters() {}
 }

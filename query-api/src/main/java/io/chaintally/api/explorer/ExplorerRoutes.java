@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** The routes behind a block explorer. */
 public final class ExplorerRoutes {
-  private static final Parameter HASH = Parameter.text("hash", "A transaction's hash.");
+  public static final Parameter HASH = Parameter.text("hash", "A transaction's hash.");
   public static final Parameter CONTRACT = Parameter.text("contract", "A collection's address.");
   public static final Parameter ID = Parameter.text("id", "An item's id, in decimal or hex.");
   private static final Parameter LAST =

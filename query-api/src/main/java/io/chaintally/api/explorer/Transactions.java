@@ -51,6 +51,16 @@ public final class Transactions {
     return row == null ? null : TransactionInfo.of(row, false);
   }
 
+  /** The input of the indexed transaction that deployed a contract directly, if there is one. */
+  public static @Nullable String creationInput(Reading reading, String contract) {
+    if (!reading.network().scope().isFull() || reading.commit().indexedHeight() == null) {
+      return null;
+    }
+    TransactionInfo listed = thatCreated(reading, contract);
+    TransactionInfo whole = listed == null ? null : withHash(reading, listed.hash());
+    return whole == null ? null : whole.input();
+  }
+
   static Envelope list(Reading reading, Parameters request) {
     return page(reading, request, all(reading), Slice.asked(request));
   }
@@ -91,7 +101,7 @@ public final class Transactions {
     return requireNonNull(request.parsed("hash", reading.network().format()::hash));
   }
 
-  static TransactionInfo named(Reading reading, Parameters request) {
+  public static TransactionInfo named(Reading reading, Parameters request) {
     TransactionInfo transaction = withHash(reading, hashIn(reading, request));
     if (transaction == null) {
       throw Problem.notFound(

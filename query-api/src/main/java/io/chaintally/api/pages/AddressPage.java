@@ -80,6 +80,10 @@ final class AddressPage {
     return new AddressPage(visit).frame("changes", page -> new AddressLists(visit).changes());
   }
 
+  static View contract(Visit visit) {
+    return new AddressPage(visit).frame("contract", page -> new ContractPage(visit).content());
+  }
+
   private Activity activity() {
     return new Activity(visit, address);
   }
@@ -117,7 +121,12 @@ final class AddressPage {
                 ? tab("transfers", "Transfers", tab)
                 : null,
             visit.shows(Content.NFTS) && !isNarrowed ? tab("nfts", "NFTs", tab) : null,
-            isNarrowed ? null : tab("changes", "Balance changes", tab)),
+            isNarrowed ? null : tab("changes", "Balance changes", tab),
+            visit.showsContracts()
+                    && !isNarrowed
+                    && (kind.equals("Contract") || tab.equals("contract"))
+                ? tab("contract", "Contract", tab)
+                : null),
         visit.mainly(() -> content.apply(this)));
   }
 

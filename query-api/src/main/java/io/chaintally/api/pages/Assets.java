@@ -48,7 +48,10 @@ final class Assets {
   final Asset style;
   final Asset theme = new Asset("theme.js", SCRIPT, join("", "theme.js"));
   final Asset script =
-      new Asset("site.js", SCRIPT, join("", "controls.js", "suggest.js", "chart.js", "live.js"));
+      new Asset(
+          "site.js",
+          SCRIPT,
+          join("", "controls.js", "suggest.js", "chart.js", "live.js", "verify.js"));
   final Asset logo;
   final Asset darkLogo;
 
@@ -71,7 +74,7 @@ final class Assets {
         new Asset(
             "site.css",
             "text/css; charset=utf-8",
-            join(brand, "base.css", "layout.css", "parts.css", "chart.css"));
+            join(brand, "base.css", "layout.css", "parts.css", "chart.css", "contract.css"));
     logo = new Asset("logo", site.logo().mediaType(), read(site.logo().content()));
     darkLogo = new Asset("logo-dark", site.darkLogo().mediaType(), read(site.darkLogo().content()));
   }

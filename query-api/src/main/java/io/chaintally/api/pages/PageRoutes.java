@@ -57,6 +57,7 @@ public final class PageRoutes {
     pages.put("/addresses/{address}/transfers", AddressPage::transfers);
     pages.put("/addresses/{address}/nfts", AddressPage::nfts);
     pages.put("/addresses/{address}/changes", AddressPage::changes);
+    pages.put("/addresses/{address}/contract", AddressPage::contract);
     pages.put("/blocks", BlockPages::list);
     pages.put("/blocks/{block}", BlockPages::one);
     pages.put("/transactions", TransactionPages::list);

@@ -25,7 +25,12 @@ import static j2html.TagCreator.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import com.google.common.collect.Lists;
 import io.chaintally.api.Content;
+import io.chaintally.api.Json;
+import io.chaintally.api.contracts.Decoder.Decoded;
+import io.chaintally.api.contracts.Decoder.Decoding;
+import io.chaintally.api.contracts.DecodingRoutes.DecodedLog;
 import io.chaintally.api.explorer.Logs.LogInfo;
 import io.chaintally.api.explorer.TransactionInfo;
 import io.chaintally.api.explorer.Transfers.TransferInfo;
@@ -141,6 +146,7 @@ final class TransactionPages {
                 fact("Type", sent.type(), TagCreator::text),
                 fact("Nonce", sent.nonce(), Unit.COUNT::amount),
                 input(sent))),
+        visit.showsContracts() && sent.selector() != null ? visit.attempt(this::call) : null,
         lists.apply(sent));
   }
 
@@ -171,7 +177,7 @@ final class TransactionPages {
 
   /** Two lists share the page, so a long one goes on at an address of its own. */
   private DomContent preview(String segment, String title, Function<Answer, DomContent> shown) {
-    Answer page = visit.ask(ROUTE + "/" + segment).first(PREVIEW);
+    Answer page = ask(segment).first(PREVIEW);
     Link more =
         visit.to("transactions", visit.text("hash"), segment).with("cursor", page.cursor("next"));
     return card(
@@ -183,8 +189,22 @@ final class TransactionPages {
   }
 
   private DomContent whole(String segment, String title, Function<Answer, DomContent> shown) {
-    Answer page = visit.ask(ROUTE + "/" + segment).page();
+    Answer page = ask(segment).page();
     return card(cardHeader(title), shown.apply(page), visit.pager(page));
+  }
+
+  private Question ask(String segment) {
+    boolean isDecoded = segment.equals("logs") && visit.showsContracts();
+    return visit.ask(ROUTE + "/" + segment + (isDecoded ? "/decoded" : ""));
+  }
+
+  private DomContent call() {
+    Decoded call = visit.ask(ROUTE + "/call").get().one(Decoding.class).decoded();
+    return call == null
+        ? all()
+        : card(
+            cardHeader("Call"),
+            div(p(title(call)), facts(origin(call), arguments(call.arguments()))).withClass("log"));
   }
 
   private DomContent transfers(Answer page) {
@@ -194,31 +214,77 @@ final class TransactionPages {
   }
 
   private DomContent logs(Answer page) {
-    List<LogInfo> logs = page.list(LogInfo.class);
-    return logs.isEmpty() ? empty("It wrote no log.") : each(logs, this::log);
+    List<DecodedLog> logs =
+        visit.showsContracts()
+            ? page.list(DecodedLog.class)
+            : Lists.transform(page.list(LogInfo.class), log -> new DecodedLog(log, null, null));
+    return logs.isEmpty()
+        ? empty("It wrote no log.")
+        : each(
+            logs,
+            each -> each.decoded() == null ? log(each.log()) : log(each.log(), each.decoded()));
+  }
+
+  private DomContent log(LogInfo log, Decoded event) {
+    return div(
+            p(words(index(log), title(event))),
+            facts(
+                fact("Contract", names.address(log.address())),
+                origin(event),
+                arguments(event.arguments())))
+        .withClass("log");
+  }
+
+  private static @Nullable DomContent index(LogInfo log) {
+    return log.logIndex() == null ? null : badge(log.logIndex().toString(), Tone.PLAIN);
+  }
+
+  private static DomContent title(Decoded decoded) {
+    return words(
+        strong(Untrusted.name(decoded.name())),
+        code(Untrusted.line(decoded.signature())).withClass("muted"));
+  }
+
+  private DomContent origin(Decoded decoded) {
+    return fact(
+        "Decoded with",
+        words(
+            Parts.link(names.addressLink(decoded.abiOf()).at("contract"), hash(decoded.abiOf())),
+            decoded.isOfItsBlock()
+                ? null
+                : muted("as it is today: the node no longer has that block's state")));
+  }
+
+  private DomContent arguments(List<Event.Argument> arguments) {
+    return each(
+        arguments,
+        each ->
+            fact(
+                each.name().isEmpty() ? Untrusted.name(each.type()) : Untrusted.name(each.name()),
+                argument(each)));
   }
 
   private DomContent log(LogInfo log) {
     Event event = log.event();
     DomContent title =
         words(
-            log.logIndex() == null ? null : badge(log.logIndex().toString(), Tone.PLAIN),
+            index(log),
             strong(event == null ? "Not a standard event" : Untrusted.name(event.name())),
             event == null ? null : code(event.signature()).withClass("muted"));
     return div(
             p(title),
             facts(
                 fact("Contract", names.address(log.address())),
-                event == null
-                    ? raw(log)
-                    : each(
-                        event.arguments(),
-                        each -> fact(Untrusted.name(each.name()), argument(each)))))
+                event == null ? raw(log) : arguments(event.arguments())))
         .withClass("log");
   }
 
   private DomContent argument(Event.Argument argument) {
-    String value = argument.value().toString();
+    // As JSON, so that a text in a list cannot pass for more of the list.
+    String value =
+        argument.value() instanceof String text
+            ? text
+            : Json.MAPPER.valueToTree(argument.value()).toString();
     return argument.type().equals("address") ? names.address(value) : code(Untrusted.prose(value));
   }
 

@@ -7,6 +7,7 @@ import static j2html.TagCreator.text;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import j2html.tags.DomContent;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,23 @@ final class Untrusted {
 
   static String prose(String text) {
     return clean(CharMatcher.breakingWhitespace().collapseFrom(text, ' '), MAX_PROSE);
+  }
+
+  /** Source code, with whatever could hide or reorder a part of it spelled out. */
+  static List<String> lines(String source) {
+    return source
+        .lines()
+        .map(
+            line ->
+                HIDDEN
+                    .matcher(line)
+                    .replaceAll(
+                        hidden ->
+                            hidden.group().equals("\t")
+                                ? "\t"
+                                : "<U+%04X>".formatted(hidden.group().codePointAt(0))))
+        .map(line -> STACKED.matcher(line).replaceAll("$1"))
+        .toList();
   }
 
   /** The first match of what the user typed is marked. */

@@ -73,6 +73,11 @@ final class Visit {
         .replace("Block", Ascii.toUpperCase(unit.charAt(0)) + unit.substring(1));
   }
 
+  /** Contracts are verified on the networks whose contracts can be NFTs. */
+  boolean showsContracts() {
+    return api.serves(Feature.CONTRACTS) && status.has().contains(Content.NFTS);
+  }
+
   boolean showsPoints() {
     return api.serves(Feature.POINTS) && programmes.hasAny();
   }

@@ -13,6 +13,9 @@ import io.chaintally.api.PriceRoutes;
 import io.chaintally.api.Route;
 import io.chaintally.api.StakeRoutes;
 import io.chaintally.api.WebServer;
+import io.chaintally.api.contracts.ContractRoutes;
+import io.chaintally.api.contracts.DecodingRoutes;
+import io.chaintally.api.contracts.VerifiedContracts;
 import io.chaintally.api.docs.DocsRoutes;
 import io.chaintally.api.etherscan.EtherscanApi;
 import io.chaintally.api.explorer.ExplorerRoutes;
@@ -65,7 +68,13 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(NftMetadataRoutes.all(networks));
     routes.addAll(ExplorerRoutes.all());
     routes.add(HolderExport.route(settings.access().limits().contractChecks()));
-    routes.addAll(EtherscanApi.routes(networks));
+    VerifiedContracts contracts = null;
+    if (settings.verifier() != null && settings.has(Feature.CONTRACTS)) {
+      contracts = new VerifiedContracts(networks, settings.verifier());
+      routes.addAll(new ContractRoutes(networks, contracts).all());
+      routes.addAll(new DecodingRoutes(contracts.store()).all());
+    }
+    routes.addAll(EtherscanApi.routes(networks, contracts));
     ServiceLoader.load(FamilyRoutes.class).forEach(own -> routes.addAll(own.all(networks)));
     routes.addAll(MonitoringRoutes.all(host, networks::whyNotReady));
 

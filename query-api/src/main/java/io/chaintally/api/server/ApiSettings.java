@@ -3,6 +3,7 @@ package io.chaintally.api.server;
 import io.chaintally.api.Feature;
 import io.chaintally.api.RosterRoutes;
 import io.chaintally.api.pages.Site;
+import io.chaintally.contracts.Verifier;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +12,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param disabled features whose routes are not served
  * @param roster null without a key
+ * @param verifier null without compilers
  */
 public record ApiSettings(
-    Set<Feature> disabled, Access access, Site site, @Nullable RosterRoutes roster) {
+    Set<Feature> disabled,
+    Access access,
+    Site site,
+    @Nullable RosterRoutes roster,
+    @Nullable Verifier verifier) {
   public static final ApiSettings DEFAULT = new ApiSettings(Set.of(), Access.DEFAULT, Site.DEFAULT);
 
   public ApiSettings(Set<Feature> disabled, Access access, Site site) {
-    this(disabled, access, site, null);
+    this(disabled, access, site, null, null);
   }
 
   public boolean has(Feature feature) {
@@ -25,14 +31,18 @@ public record ApiSettings(
   }
 
   public ApiSettings without(Set<Feature> features) {
-    return new ApiSettings(features, access, site, roster);
+    return new ApiSettings(features, access, site, roster, verifier);
   }
 
   public ApiSettings with(Access other) {
-    return new ApiSettings(disabled, other, site, roster);
+    return new ApiSettings(disabled, other, site, roster, verifier);
   }
 
   public ApiSettings with(RosterRoutes keyed) {
-    return new ApiSettings(disabled, access, site, keyed);
+    return new ApiSettings(disabled, access, site, keyed, verifier);
+  }
+
+  public ApiSettings with(Verifier other) {
+    return new ApiSettings(disabled, access, site, roster, other);
   }
 }

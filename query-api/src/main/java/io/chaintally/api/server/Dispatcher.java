@@ -22,6 +22,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 
 /** Runs each kind of route under its limits. */
@@ -52,6 +53,8 @@ final class Dispatcher {
       WebServer.add(route, limited(context -> answer(query, accepted, context)), config);
     } else if (route.action() instanceof Route.Raw raw) {
       WebServer.add(route, limited(context -> tagged(raw.handler(), context)), config);
+    } else if (route.action() instanceof Route.Upload upload) {
+      WebServer.add(route, limited(upload.handler()), config);
     } else if (route.action() instanceof Route.Shown shown) {
       WebServer.add(route, context -> show(shown, context), config);
     } else if (route.action() instanceof Route.Keyed keyed) {
@@ -84,32 +87,29 @@ final class Dispatcher {
   private void answer(Route.Query query, List<String> accepted, Context context) {
     Stopwatch age = Stopwatch.createStarted();
     Reading reading = networks.read(context);
-    answers.send(
-        context,
-        reading.commit(),
+    Supplier<byte[]> body =
         () ->
-            run(
-                query,
-                reading,
-                new Parameters(context, reading.network().format(), accepted),
-                age));
+            run(query, reading, new Parameters(context, reading.network().format(), accepted), age);
+    if (query instanceof Route.Uncached) {
+      new Prepared(body.get()).send(context.contentType(Route.JSON), Prepared.REVALIDATE);
+    } else {
+      answers.send(context, reading.commit(), body);
+    }
   }
 
   /** The same for a page's question. */
   byte[] answer(Route.Query query, Reading reading, Api.Request asked) {
-    return answers
-        .get(
-            reading.commit(),
-            asked.path(),
-            asked.query(),
-            () ->
-                run(
-                    query,
-                    reading,
-                    new Parameters(
-                        asked.path(), reading.network().format(), asked.inPath(), asked.inQuery()),
-                    asked.age()))
-        .plain();
+    Supplier<byte[]> body =
+        () ->
+            run(
+                query,
+                reading,
+                new Parameters(
+                    asked.path(), reading.network().format(), asked.inPath(), asked.inQuery()),
+                asked.age());
+    return query instanceof Route.Uncached
+        ? body.get()
+        : answers.get(reading.commit(), asked.path(), asked.query(), body).plain();
   }
 
   private byte[] run(Route.Query query, Reading reading, Parameters request, Stopwatch age) {

@@ -15,7 +15,7 @@ document.addEventListener("keydown", (event) => {
       menu.open = false;
       menu.querySelector("summary").focus();
     });
-  } else if (event.key === "/" && !event.target.matches("input, select")) {
+  } else if (event.key === "/" && !event.target.matches("input, select, textarea")) {
     event.preventDefault();
     document.querySelector("[role=search] input")?.focus();
   }
