@@ -239,6 +239,23 @@
         <version>4.13.0</version>
       </dependency>
       <dependency>
+        <groupId>org.web3j</groupId>
+        <artifactId>crypto</artifactId>
+        <version>4.13.0</version>
+        <exclusions>
+          <!-- Signing needs only abi and rlp. The rest is for blobs, and holds native code. -->
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.web3j</groupId>
+        <artifactId>rlp</artifactId>
+        <version>4.13.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.msgpack</groupId>
         <artifactId>msgpack-core</artifactId>
         <version>0.9.12</version>

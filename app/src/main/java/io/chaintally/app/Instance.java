@@ -12,6 +12,8 @@ import io.chaintally.api.server.ApiServer;
 import io.chaintally.api.server.ApiSettings;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.faucet.EvmFaucet;
+import io.chaintally.app.faucet.FaucetSettings;
 import io.chaintally.app.points.PointsSchedule;
 import io.chaintally.app.points.RosterDesks;
 import io.chaintally.app.prices.PriceUpdater;
@@ -30,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -49,6 +52,7 @@ public final class Instance implements AutoCloseable {
   private final CompletableFuture<?> stop;
   private final Closer running = Closer.create();
   private final List<Pipeline> pipelines = new CopyOnWriteArrayList<>();
+  private final Map<String, EvmFaucet> faucets = new ConcurrentHashMap<>();
   private final Client clickHouse;
   private final Monitor monitor;
 
@@ -143,6 +147,23 @@ public final class Instance implements AutoCloseable {
     Verifier verifier = new Verifier(compilers, solc, atOnce, new ContractStore(writer));
     running.register(verifier::close);
     return verifier;
+  }
+
+  /** The network with its faucet, which is started when it is first asked for. */
+  public Network withFaucet(Network network, @Nullable FaucetSettings wanted) {
+    return wanted == null
+        ? network
+        : network.withFaucet(
+            faucets.computeIfAbsent(network.name(), name -> startFaucet(name, wanted)));
+  }
+
+  private EvmFaucet startFaucet(String network, FaucetSettings wanted) {
+    Client writer = services.writer().connect();
+    running.register(writer::close);
+    EvmFaucet faucet = new EvmFaucet(network, wanted, writer, Clock.systemUTC());
+    faucet.startAsync();
+    running.register(() -> Supervisor.stop(faucet));
+    return faucet;
   }
 
   public void updatePrices(PriceUpdater.Settings wanted) {

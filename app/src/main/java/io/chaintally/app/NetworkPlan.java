@@ -21,6 +21,7 @@ import io.chaintally.ingest.evm.EvmNode;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
 import io.chaintally.ingest.evm.Suspects;
+import io.chaintally.ingest.evm.availability.EvNode;
 import io.chaintally.ingest.hathor.HathorSettings;
 import io.chaintally.ingest.hathor.HathorSource;
 import io.chaintally.ingest.rpc.RpcClient;
@@ -37,15 +38,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feed null in a process that does not ingest
  * @param nfts null unless this process reads NFT metadata
+ * @param evNode null unless this process tracks data availability
  */
 public record NetworkPlan(
     String name,
     StoredNetwork stored,
     Retention retention,
     @Nullable Feed feed,
-    @Nullable NftJob nfts) {
+    @Nullable NftJob nfts,
+    @Nullable EvNode evNode) {
   public NetworkPlan(String name, StoredNetwork stored, Retention retention, @Nullable Feed feed) {
-    this(name, stored, retention, feed, null);
+    this(name, stored, retention, feed, null, null);
   }
 
   /**
@@ -114,7 +117,12 @@ public record NetworkPlan(
   }
 
   public NetworkPlan withNfts(@Nullable NftJob job) {
-    return new NetworkPlan(name, stored, retention, feed, job);
+    return new NetworkPlan(name, stored, retention, feed, job, evNode);
+  }
+
+  public NetworkPlan withEvNode(@Nullable EvNode node) {
+    return new NetworkPlan(
+        name, stored.withAvailability(node != null), retention, feed, nfts, node);
   }
 
   /** Until the source is open, the coin is the stored network's, if there is one. */

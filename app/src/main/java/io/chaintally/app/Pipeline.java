@@ -2,11 +2,13 @@ package io.chaintally.app;
 
 import com.clickhouse.client.api.Client;
 import com.google.common.collect.Sets;
+import io.chaintally.app.availability.AvailabilityWorker;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.nft.NftJob;
 import io.chaintally.app.nft.NftWorker;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.Ingest;
+import io.chaintally.ingest.evm.availability.EvNode;
 import io.chaintally.ingest.rpc.ProviderHealth;
 import io.chaintally.schemas.Failure;
 import io.chaintally.schemas.LoopService;
@@ -14,7 +16,7 @@ import io.chaintally.schemas.LostRecords;
 import io.chaintally.schemas.Topics;
 import io.chaintally.sink.Cut;
 import io.chaintally.sink.Lease;
-import io.chaintally.sink.NftSink;
+import io.chaintally.sink.SideSink;
 import io.chaintally.sink.Sink;
 import io.chaintally.sink.Store;
 import io.chaintally.topology.TopologyService;
@@ -205,19 +207,24 @@ public final class Pipeline implements AutoCloseable {
             new Sink(
                 topics, lease, planned.retention(), network.stakeTables(), settings.diskReserve()),
         error -> {});
-    return new StageGroup(stages, nftHelpers(planned, topics));
+    return new StageGroup(stages, helpers(planned, topics));
   }
 
-  private List<Supervisor<?>> nftHelpers(NetworkPlan planned, Topics topics) {
+  private List<Supervisor<?>> helpers(NetworkPlan planned, Topics topics) {
     List<Supervisor<?>> helpers = new ArrayList<>();
     NftJob job = planned.nfts();
     nfts = job;
     if (job != null && settings.stages().contains(Stage.INGEST)) {
       helpers.add(helper("NFT worker", () -> new NftWorker(job, topics, clickHouse, this::status)));
     }
+    EvNode evNode = planned.evNode();
+    if (evNode != null && settings.stages().contains(Stage.INGEST)) {
+      helpers.add(
+          helper("availability worker", () -> new AvailabilityWorker(evNode, topics, clickHouse)));
+    }
     if (planned.stored().chain().equals(EvmFormat.NAME) && settings.stages().contains(Stage.SINK)) {
       helpers.add(
-          helper("NFT sink", () -> new NftSink(topics, clickHouse, settings.diskReserve())));
+          helper("side sink", () -> new SideSink(topics, clickHouse, settings.diskReserve())));
     }
     return helpers;
   }

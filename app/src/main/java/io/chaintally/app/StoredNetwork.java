@@ -14,19 +14,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stake null for a chain that has none
  * @param source what ingest fixed at the first block, such as the chain's id
+ * @param availability whether its ingest was last started with an ev-node
  */
 public record StoredNetwork(
-    String chain, int shards, @Nullable StakeRules stake, Map<String, String> source) {
+    String chain,
+    int shards,
+    @Nullable StakeRules stake,
+    Map<String, String> source,
+    boolean availability) {
   public StoredNetwork {
     source = new TreeMap<>(source);
   }
 
+  public StoredNetwork(
+      String chain, int shards, @Nullable StakeRules stake, Map<String, String> source) {
+    this(chain, shards, stake, source, false);
+  }
+
+  StoredNetwork withAvailability(boolean tracked) {
+    return new StoredNetwork(chain, shards, stake, source, tracked);
+  }
+
   public StoredNetwork withStake(@Nullable StakeRules rules) {
-    return new StoredNetwork(chain, shards, rules, source);
+    return new StoredNetwork(chain, shards, rules, source, availability);
   }
 
   StoredNetwork withSource(Map<String, String> settings) {
-    return new StoredNetwork(chain, shards, stake, settings);
+    return new StoredNetwork(chain, shards, stake, settings, availability);
   }
 
   public Scope scope() {
@@ -52,6 +66,7 @@ public record StoredNetwork(
   }
 
   public Network served(String name, Network.@Nullable Node node) {
-    return new Network(name, family().format(this), stake != null, scope(), node);
+    return new Network(
+        name, family().format(this), stake != null, scope(), node, availability, null);
   }
 }

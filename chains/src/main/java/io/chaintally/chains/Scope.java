@@ -18,14 +18,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isFull false if it keeps transfers and balances, and only the blocks that those need
  * @param tokens contracts, or contract:id for ERC-1155. Empty for all
+ * @param internalTransfers whether the coin's transfers are listed, with those that contracts make
  */
-public record Scope(boolean isFull, Set<String> tokens) {
-  public static final Scope FULL = new Scope(true, Set.of());
-  public static final Scope ALL_TOKENS = new Scope(false, Set.of());
+public record Scope(boolean isFull, Set<String> tokens, boolean internalTransfers) {
+  public static final Scope FULL = new Scope(true, Set.of(), false);
+  public static final Scope FULL_WITH_INTERNAL = new Scope(true, Set.of(), true);
+  public static final Scope ALL_TOKENS = new Scope(false, Set.of(), false);
 
   // The SQL views look for the first key too.
   private static final String SCOPE = "scope";
   private static final String TOKENS = "tokens";
+  private static final String INTERNAL = "internalTransfers";
 
   public Scope {
     tokens = ImmutableSortedSet.copyOf(tokens);
@@ -39,17 +42,20 @@ public record Scope(boolean isFull, Set<String> tokens) {
         tokens.stream()
             .filter(id -> itemOf(id) != null && tokens.contains(contractOf(id)))
             .collect(Collectors.toSet()));
-    return new Scope(false, tokens);
+    return new Scope(false, tokens, false);
   }
 
   public static Scope storedIn(Map<String, String> settings) {
     return settings.containsKey(SCOPE)
         ? ofTokens(
             Splitter.on(',').omitEmptyStrings().splitToList(settings.getOrDefault(TOKENS, "")))
-        : FULL;
+        : settings.containsKey(INTERNAL) ? FULL_WITH_INTERNAL : FULL;
   }
 
   public Map<String, String> toSettings() {
+    if (internalTransfers) {
+      return Map.of(INTERNAL, "true");
+    }
     return isFull ? Map.of() : Map.of(SCOPE, name(), TOKENS, String.join(",", tokens));
   }
 
@@ -83,14 +89,18 @@ public record Scope(boolean isFull, Set<String> tokens) {
     if (!equals(stored)) {
       throw new Failure(
           "This network was indexed with %s, not %s".formatted(stored, this),
-          "Leave out --scope and --token to resume, or index into a new --data folder");
+          "Leave out %s to resume, or index into a new --data folder"
+              .formatted(internalTransfers ? "--internal-transfers" : "--scope and --token"));
     }
   }
 
   /** As the options that choose it. */
   @Override
   public String toString() {
-    return "--scope " + name() + (tokens.isEmpty() ? "" : " --token " + String.join(",", tokens));
+    return "--scope "
+        + name()
+        + (tokens.isEmpty() ? "" : " --token " + String.join(",", tokens))
+        + (internalTransfers ? " --internal-transfers" : "");
   }
 
   private static String contractOf(String token) {

@@ -30,7 +30,8 @@ public final class Blocks {
       @Nullable String gasUsed,
       @Nullable String gasLimit,
       @Nullable String baseFee,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long chainHeight) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long chainHeight,
+      @JsonInclude(JsonInclude.Include.NON_NULL) Availability.@Nullable Standing availability) {
     public static BlockInfo of(Row row) {
       return new BlockInfo(
           row.number("height"),
@@ -42,7 +43,23 @@ public final class Blocks {
           row.amount("gas_used"),
           row.amount("gas_limit"),
           row.amount("base_fee"),
-          row.numberOrNull("chain_height"));
+          row.numberOrNull("chain_height"),
+          null);
+    }
+
+    BlockInfo with(Availability.Standing standing) {
+      return new BlockInfo(
+          height,
+          hash,
+          parentHash,
+          time,
+          transactions,
+          producer,
+          gasUsed,
+          gasLimit,
+          baseFee,
+          chainHeight,
+          standing);
     }
   }
 
@@ -51,11 +68,12 @@ public final class Blocks {
   public static Envelope list(Reading reading, Parameters request) {
     Window<Row> page =
         new Finder(SOURCE, Lookup.BLOCKS, "").page(reading, request, Slice.asked(request));
-    return page.answer(reading, Lists.transform(page.items(), BlockInfo::of));
+    return page.answer(
+        reading, Availability.addTo(reading, Lists.transform(page.items(), BlockInfo::of)));
   }
 
   public static Envelope get(Reading reading, Parameters request) {
-    return reading.answer(named(reading, request));
+    return reading.answer(Availability.addTo(reading, List.of(named(reading, request))).get(0));
   }
 
   /** The block that the request's {@link #BLOCK} names. */

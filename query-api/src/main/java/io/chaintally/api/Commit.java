@@ -16,7 +16,7 @@ public record Commit(
 
   static final Commit NONE = new Commit(0, 0, null, null, null, null, 0);
 
-  static Commit newest(Database database) {
+  public static Commit newest(Database database) {
     String sql =
         """
         SELECT epoch, sequence, nullIf(height, -1) AS indexed_height, start_height, head_height,

@@ -13,6 +13,9 @@ public enum Content {
   VOIDING,
   LOGS,
   GAS,
+  INTERNAL_TRANSFERS,
+  AVAILABILITY,
+  FAUCET,
   NFTS,
   STAKE;
 
@@ -24,7 +27,9 @@ public enum Content {
     return switch (this) {
       case TRANSACTIONS -> network.scope().isFull();
       case OUTPUTS -> network.scope().isFull() && network.format().hasOutputs();
-
+      case INTERNAL_TRANSFERS -> network.scope().internalTransfers();
+      case AVAILABILITY -> network.hasAvailability();
+      case FAUCET -> network.faucet() != null;
       case LOCKS -> network.format().hasLocks();
       case VOIDING -> network.format().hasVoiding();
       case LOGS -> network.scope().isFull() && network.format().hasLogs();

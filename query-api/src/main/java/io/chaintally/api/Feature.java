@@ -12,6 +12,7 @@ public enum Feature {
   PRICES("Daily prices"),
   POINTS("Points programmes"),
   CONTRACTS("Verified contracts, and what their ABIs decode"),
+  FAUCET("A network's faucet"),
   PAGES("The web pages"),
   DOCS("This document");
 

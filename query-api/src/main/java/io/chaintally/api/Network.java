@@ -1,6 +1,7 @@
 package io.chaintally.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.chaintally.api.faucet.Faucet;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.Scope;
 import java.math.BigInteger;
@@ -14,9 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param node asked for what is not indexed
  */
 public record Network(
-    String name, ChainFormat format, boolean hasStake, Scope scope, @Nullable Node node) {
+    String name,
+    ChainFormat format,
+    boolean hasStake,
+    Scope scope,
+    @Nullable Node node,
+    boolean hasAvailability,
+    @Nullable Faucet faucet) {
+  public Network(
+      String name, ChainFormat format, boolean hasStake, Scope scope, @Nullable Node node) {
+    this(name, format, hasStake, scope, node, false, null);
+  }
+
   public Network withFormat(ChainFormat other) {
-    return new Network(name, other, hasStake, scope, node);
+    return new Network(name, other, hasStake, scope, node, hasAvailability, faucet);
+  }
+
+  public Network withFaucet(Faucet offered) {
+    return new Network(name, format, hasStake, scope, node, hasAvailability, offered);
   }
 
   public interface Node {

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.javalin.http.HttpStatus;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,20 +44,22 @@ public final class Problem extends RuntimeException {
 
   private final HttpStatus status;
   private final transient List<Cause> causes;
+  private final long retrySeconds;
 
   public Problem(HttpStatus status, String detail) {
-    this(status, detail, List.of());
+    this(status, detail, List.of(), 1);
   }
 
-  private Problem(HttpStatus status, String detail, List<Cause> causes) {
+  private Problem(HttpStatus status, String detail, List<Cause> causes, long retrySeconds) {
     super(detail, null, false, false);
     this.status = status;
     this.causes = causes;
+    this.retrySeconds = retrySeconds;
   }
 
   static Problem notReady(List<Cause> causes) {
     String detail = String.join(" ", Lists.transform(causes, Cause::toString));
-    return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail, causes);
+    return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail, causes, 1);
   }
 
   public static <T> T networkIn(Map<String, T> served, String name) {
@@ -91,6 +94,10 @@ public final class Problem extends RuntimeException {
     return new Problem(HttpStatus.TOO_MANY_REQUESTS, detail);
   }
 
+  public static Problem throttled(String detail, Duration wait) {
+    return new Problem(HttpStatus.TOO_MANY_REQUESTS, detail, List.of(), wait.toSeconds() + 1);
+  }
+
   /** What a client is told of an error. One that is no problem of the request is logged. */
   public static Problem from(Exception error, Context context) {
     if (error instanceof Problem problem) {
@@ -114,7 +121,7 @@ public final class Problem extends RuntimeException {
 
   public void writeHeadersTo(Context context) {
     if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
-      context.header(Header.RETRY_AFTER, "1");
+      context.header(Header.RETRY_AFTER, Long.toString(retrySeconds));
     }
     context.header(Header.CACHE_CONTROL, "no-store").removeHeader(Header.CONTENT_DISPOSITION);
     context.status(status);

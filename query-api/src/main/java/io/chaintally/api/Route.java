@@ -144,6 +144,13 @@ public record Route(
       return this;
     }
 
+    /** A raw route's parameters then come as a form. */
+    @CanIgnoreReturnValue
+    public Builder onlyByPost() {
+      methods.set(0, HandlerType.POST);
+      return this;
+    }
+
     /** Declares a field that the handler puts beside {@code data}. */
     @CanIgnoreReturnValue
     public Builder beside(String name, Class<?> type) {

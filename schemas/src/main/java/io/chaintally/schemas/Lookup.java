@@ -31,7 +31,9 @@ public enum Lookup {
   /** A contract's logs, for each {@link #eventDetail}. */
   EMITTER(10),
   /** The logs with a first topic. */
-  EVENT(11);
+  EVENT(11),
+  /** The internal transfers of an address, or with an empty subject all of them. */
+  INTERNAL(12);
 
   public static final int SENT = 1;
 

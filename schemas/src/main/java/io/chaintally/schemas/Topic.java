@@ -6,6 +6,7 @@ import io.chaintally.avro.Block;
 import io.chaintally.avro.BlockLink;
 import io.chaintally.avro.Contents;
 import io.chaintally.avro.Frame;
+import io.chaintally.avro.Inclusion;
 import io.chaintally.avro.Indexed;
 import io.chaintally.avro.IngestState;
 import io.chaintally.avro.LockedBalance;
@@ -59,6 +60,8 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
   public static final Topic<Token> TOKENS = new Topic<>("tokens", Token.class, Layout.COMPACTED);
   public static final Topic<NftMetadata> NFT_METADATA =
       new Topic<>("nft-metadata", NftMetadata.class, Layout.EXPIRING);
+  public static final Topic<Inclusion> AVAILABILITY =
+      new Topic<>("availability", Inclusion.class, Layout.EXPIRING);
   public static final Topic<Indexed> INDEXED =
       new Topic<>("indexed", Indexed.class, Layout.COMPACTED);
   public static final Topic<IngestState> INGEST_STATE =
@@ -83,6 +86,7 @@ public record Topic<T extends SpecificRecord>(String suffix, Class<T> type, Layo
           STAKE_SNAPSHOTS,
           TOKENS,
           NFT_METADATA,
+          AVAILABILITY,
           INDEXED,
           INGEST_STATE,
           INGEST_LINKS);

@@ -64,6 +64,8 @@ public record Cut(String chain, long startHeight, long height, long position) {
     Map<String, String> tables = new LinkedHashMap<>();
     FACTS.forEach(table -> tables.put(table, "sequence <= " + position));
     tables.put("_reverts", "reverted_by <= " + position);
+    // An ev-node that prunes could not give these again.
+    tables.put(SideSink.AVAILABILITY, "toInt64(height) <= " + height);
     if (withStake) {
       tables.put("_stake_rounds", "round <= " + lastRound());
       tables.put("_stake_by_round", "round <= " + lastRound());

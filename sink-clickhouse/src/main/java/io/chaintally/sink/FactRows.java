@@ -2,12 +2,14 @@ package io.chaintally.sink;
 
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.chaintally.avro.BalanceChange;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Contents;
 import io.chaintally.avro.FrameHeader;
 import io.chaintally.avro.FrameKind;
+import io.chaintally.avro.InternalCall;
 import io.chaintally.avro.LockedBalance;
 import io.chaintally.avro.Log;
 import io.chaintally.avro.MemoryEntry;
@@ -23,6 +25,7 @@ import java.util.List;
  */
 final class FactRows {
   private static final int UINT256_DIGITS = 78;
+  private static final InternalCall NO_CALL = new InternalCall(0, "", 0L, 0L);
   private static final String OF_BLOCK = "height, sequence, time, ";
 
   private final Rows reverts = new Rows("_reverts", "sequence, reverted_by");
@@ -45,7 +48,7 @@ final class FactRows {
           "_transfers",
           OF_BLOCK
               + "position, tx_hash, log_index, token, from_address, to_address, amount, item_id,"
-              + " input_index, output_index, spent_hash");
+              + " input_index, output_index, spent_hash, call_number, call_type, call_gas, call_gas_used");
   private final Rows changes =
       new Rows(
           "_changes",
@@ -199,6 +202,12 @@ final class FactRows {
     transfers.uint256(new BigInteger(transfer.getAmount())).amount(transfer.getItemId());
     transfers.nullableInt32(transfer.getInputIndex()).nullableInt32(transfer.getOutputIndex());
     transfers.string(nullToEmpty(transfer.getSpentTxHash()));
+    InternalCall call = requireNonNullElse(transfer.getCall(), NO_CALL);
+    transfers
+        .int32(call.getNumber())
+        .string(call.getType())
+        .int64(call.getGas())
+        .int64(call.getGasUsed());
   }
 
   private void add(Stamp stamp, BalanceChange change) {

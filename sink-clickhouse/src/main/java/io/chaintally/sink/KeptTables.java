@@ -21,7 +21,7 @@ import java.util.UUID;
 public final class KeptTables {
   /** In the order of writing: a table comes after those whose rows it vouches for. */
   public static final ImmutableList<String> NAMES =
-      ImmutableList.of("_prices", "_roster", "_contracts");
+      ImmutableList.of("_prices", "_roster", "_contracts", "_faucet");
 
   /**
    * What a backup's rows of one table came to.

@@ -1,5 +1,8 @@
 package io.chaintally.sink;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
 import com.google.common.io.BaseEncoding;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.avro.BalanceChange;
@@ -53,6 +56,9 @@ final class LookupRows {
       for (Transfer transfer : frame.transfers()) {
         add(transfer);
         transferring.add(transfer.getTxHash());
+        if (transfer.getCall() != null) {
+          addInternal(transfer);
+        }
       }
       for (Transaction transaction : frame.contents().getTransactions()) {
         add(transaction);
@@ -68,6 +74,13 @@ final class LookupRows {
       transaction.getLogs().forEach(this::addNamed);
     }
     write(frame.header());
+  }
+
+  private void addInternal(Transfer transfer) {
+    for (String subject :
+        ImmutableSet.of("", requireNonNull(transfer.getFrom()), requireNonNull(transfer.getTo()))) {
+      count(Lookup.INTERNAL, subject, transfer.getToken());
+    }
   }
 
   private void add(Transaction transaction) {

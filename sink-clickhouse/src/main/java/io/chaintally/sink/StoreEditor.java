@@ -57,7 +57,7 @@ public final class StoreEditor {
     }
     database.truncate("_commits");
     cut.kept(withStake).forEach((table, kept) -> database.deleteAny(table, "NOT (" + kept + ")"));
-    database.deleteAny(NftSink.METADATA, "sequence > " + cut.position());
+    database.deleteAny(NftTables.METADATA, "sequence > " + cut.position());
     if (withStake) {
       database.deleteAny("_stake_by_address", "round > " + cut.lastRound());
       StakeDerivation.lowerMarks(database, cut.lastRound());
@@ -132,7 +132,7 @@ public final class StoreEditor {
     database.truncate("_commits");
     Iterables.concat(Cut.NOTHING.kept(withStake).keySet(), StateRows.TABLES)
         .forEach(database::truncate);
-    NftSink.TABLES.forEach(database::truncate);
+    NftTables.TABLES.forEach(database::truncate);
     if (withStake) {
       database.truncate("_stake_by_address");
     }

@@ -145,6 +145,10 @@ CREATE TABLE IF NOT EXISTS _transfers
     input_index  Nullable(UInt32),
     output_index Nullable(UInt32),
     spent_hash   String CODEC(ZSTD),
+    call_number  UInt32 COMMENT '0 unless the transfer is internal',
+    call_type    LowCardinality(String),
+    call_gas     UInt64,
+    call_gas_used UInt64,
     INDEX height height TYPE minmax,
     INDEX time time TYPE minmax
 )

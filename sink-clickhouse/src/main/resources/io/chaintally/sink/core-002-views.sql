@@ -185,12 +185,14 @@ CREATE OR REPLACE VIEW transfers
     to_address   Nullable(String) COMMENT 'The zero address for a burn. NULL for an input, and for an output that nobody can spend',
     amount       UInt256 COMMENT 'In base units. 1 for an ERC-721 item',
     item_id      Nullable(UInt256) COMMENT 'The ERC-721 item',
-    voided       Bool COMMENT 'True if its transaction was voided, and for the row that takes it back, whose addresses are swapped'
+    voided       Bool COMMENT 'True if its transaction was voided, and for the row that takes it back, whose addresses are swapped',
+    call_type    Nullable(String) COMMENT 'For an internal transfer: call, create, create2 or selfdestruct'
 )
 AS SELECT
     height, time, position, tx_hash, log_index, token,
     nullIf(t.from_address, '') AS from_address, nullIf(t.to_address, '') AS to_address, amount, item_id,
-    (height, tx_hash) IN (SELECT height, hash FROM $db._voids_at(position = (SELECT max(sequence) FROM _commits))) AS voided
+    (height, tx_hash) IN (SELECT height, hash FROM $db._voids_at(position = (SELECT max(sequence) FROM _commits))) AS voided,
+    nullIf(toString(t.call_type), '') AS call_type
 FROM $db._transfers_at(position = (SELECT max(sequence) FROM _commits)) AS t
 COMMENT 'Token transfers, with mints, burns and wraps. Where transactions spend outputs, the rows of inputs and outputs';
 

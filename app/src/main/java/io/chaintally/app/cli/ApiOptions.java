@@ -21,7 +21,7 @@ final class ApiOptions {
       paramLabel = "FEATURE",
       split = ",",
       description =
-          "Do not serve explorer, etherscan, events, export, prices, pages or docs. Repeats.")
+          "Do not serve explorer, etherscan, events, export, prices, faucet, pages or docs. Repeats.")
   private List<Feature> disabled = new ArrayList<>();
 
   @Option(

@@ -12,12 +12,14 @@ import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.NodeProbe;
 import io.chaintally.ingest.evm.EvmProbe;
 import io.chaintally.ingest.evm.EvmSettings;
+import io.chaintally.ingest.evm.availability.EvNode;
 import io.chaintally.ingest.rpc.Provider;
 import io.chaintally.ingest.rpc.RpcClient;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import okhttp3.HttpUrl;
 import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -25,6 +27,9 @@ import picocli.CommandLine.Option;
 
 /** What only an EVM network takes. */
 final class EvmOptions implements FamilyOptions {
+  /** Waiting for news takes four calls a second. */
+  private static final int MIN_EVNODE_RATE = 5;
+
   @Option(
       names = "--wrapped-coin",
       paramLabel = "ADDRESS",
@@ -46,6 +51,24 @@ final class EvmOptions implements FamilyOptions {
       description = "EVM: only this contract, or contract:id, from its creation on. Repeats.")
   private List<String> tokens = new ArrayList<>();
 
+  @Option(
+      names = "--internal-transfers",
+      description =
+          "EVM: list the coin's transfers, with those that contracts make. Fixed at the first run.")
+  private boolean internalTransfers;
+
+  @Option(
+      names = "--evnode",
+      paramLabel = "URL",
+      description = "EVM: the rollup's ev-node, which tells where each block stands on Celestia.")
+  private @Nullable String evNode;
+
+  @Option(
+      names = "--evnode-rate",
+      paramLabel = "N",
+      description = "EVM: calls a second to the ev-node (default: ${DEFAULT-VALUE}).")
+  private int evNodeRate = 50;
+
   @Mixin private final NftOptions nft = new NftOptions();
 
   @Override
@@ -57,6 +80,10 @@ final class EvmOptions implements FamilyOptions {
   public void checkUsage() {
     givenScope();
     nft.settings();
+    Usage.check(
+        evNode == null || HttpUrl.parse(evNode) != null,
+        "--evnode takes a URL such as http://localhost:7331");
+    Usage.check(evNodeRate >= MIN_EVNODE_RATE, "--evnode-rate must be at least " + MIN_EVNODE_RATE);
   }
 
   @Override
@@ -67,12 +94,18 @@ final class EvmOptions implements FamilyOptions {
             !wrappedCoins.isEmpty(),
             "--token",
             !tokens.isEmpty(),
+            "--internal-transfers",
+            internalTransfers,
+            "--evnode",
+            evNode != null,
             "--scope tokens",
             "tokens".equalsIgnoreCase(scope)));
   }
 
   @Override
   public NetworkPlan plan(Request request) {
+    Usage.check(
+        evNode == null || scope(request.stored()).isFull(), "--evnode needs the full scope");
     RpcClient rpc = request.rpc().get();
     return NetworkPlan.evm(
             request.name(),
@@ -81,7 +114,8 @@ final class EvmOptions implements FamilyOptions {
             request.range(),
             request.shards(),
             request.retention())
-        .withNfts(nft.job(rpc));
+        .withNfts(nft.job(rpc))
+        .withEvNode(evNode == null ? null : new EvNode(new Provider(evNode), evNodeRate));
   }
 
   @Override
@@ -93,6 +127,12 @@ final class EvmOptions implements FamilyOptions {
   private @Nullable Scope givenScope() {
     Usage.check(scope == null || scope.matches("(?i)full|tokens"), "--scope takes full or tokens");
     boolean full = "full".equalsIgnoreCase(scope);
+    if (internalTransfers) {
+      Usage.check(
+          tokens.isEmpty() && (full || scope == null),
+          "--internal-transfers needs the full scope, so leave out --scope and --token");
+      return Scope.FULL_WITH_INTERNAL;
+    }
     if (tokens.isEmpty()) {
       return scope == null ? null : full ? Scope.FULL : Scope.ALL_TOKENS;
     }
@@ -111,6 +151,9 @@ final class EvmOptions implements FamilyOptions {
 
   Scope scope(@Nullable StoredNetwork stored) {
     Scope chosen = requireNonNullElse(givenScope(), stored == null ? Scope.FULL : stored.scope());
+    if (stored != null && stored.scope().internalTransfers() && chosen.equals(Scope.FULL)) {
+      return stored.scope();
+    }
     if (stored != null) {
       chosen.requireSameAs(stored.scope());
     }

@@ -10,6 +10,7 @@ import io.chaintally.app.StoredNetwork;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.faucet.FaucetSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,11 @@ final class Home implements AutoCloseable {
     }
     String url = api.url();
     return platform != null ? platform.endpoints(url) : services.endpoints(url);
+  }
+
+  /** For a network that has started. */
+  void offerFaucet(Instance instance, String name, @Nullable FaucetSettings faucet) {
+    served.computeIfPresent(name, (key, network) -> instance.withFaucet(network, faucet));
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.chaintally.ingest.ChainSource;
 import io.chaintally.ingest.Finding;
 import io.chaintally.ingest.NodeProbe;
 import io.chaintally.ingest.Survey;
+import io.chaintally.ingest.evm.availability.EvNode;
 import io.chaintally.ingest.rpc.Provider;
 import java.io.IOException;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one network's providers, and estimates its backfill. */
@@ -60,9 +62,17 @@ final class NetworkCheck {
         opened.register(probe::close);
         contact("%s, provider %d (%s)".formatted(plan.name(), i + 1, providers.get(i)), probe);
       }
+      EvNode evNode = plan.evNode();
+      if (evNode != null) {
+        list.check(
+            "%s, ev-node (%s)".formatted(plan.name(), evNode),
+            "Check --evnode.",
+            () -> "Its blocks up to %d are on Celestia.".formatted(evNode.includedHeight()));
+      }
       if (fitting.isEmpty()) {
         return 0;
       }
+      checkFaucet();
       Survey survey = list.attempt(plan.name(), NODE_REMEDY, () -> survey(opened));
       if (survey == null) {
         return 0;
@@ -82,6 +92,18 @@ final class NetworkCheck {
         return 0;
       }
       return estimate(survey, next);
+    }
+  }
+
+  private void checkFaucet() {
+    String subject = plan.name() + ", faucet";
+    Optional<Finding> funds =
+        list.attempt(
+            subject,
+            NODE_REMEDY,
+            () -> Optional.ofNullable(options.faucet()).map(faucet -> faucet.check(subject)));
+    if (funds != null) {
+      funds.ifPresent(list::add);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.Network;
 import io.chaintally.app.AskedNode;
 import io.chaintally.app.DataFolder;
@@ -12,6 +13,7 @@ import io.chaintally.app.Family;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.StoredNetwork;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.app.faucet.FaucetSettings;
 import io.chaintally.chains.Moment;
 import io.chaintally.ingest.IndexRange;
 import io.chaintally.ingest.NodeProbe;
@@ -122,6 +124,7 @@ final class NetworkOptions {
 
   @Mixin private final EvmOptions evm = new EvmOptions();
 
+  @Mixin private final FaucetOptions faucet = new FaucetOptions();
   @Mixin private final AlgorandOptions algorand = new AlgorandOptions();
   @Mixin private final HathorOptions hathor = new HathorOptions();
   @Mixin private final BitcoinOptions bitcoin = new BitcoinOptions();
@@ -129,6 +132,16 @@ final class NetworkOptions {
 
   private final Supplier<RpcClient> rpc =
       Suppliers.memoize(() -> new RpcClient(providers(), rpcRate));
+
+  private final Supplier<FaucetSettings> faucetSettings =
+      Suppliers.memoize(() -> faucet.settings(rpc.get()));
+
+  /** Null if the network has none. It reads the key. */
+  @CanIgnoreReturnValue
+  @Nullable FaucetSettings faucet() {
+    check(!faucet.isOn() || !urls.isEmpty(), "A faucet needs a node: name one with --rpc URL");
+    return faucet.isOn() ? faucetSettings.get() : null;
+  }
 
   @Nullable String network() {
     return network;
@@ -147,6 +160,7 @@ final class NetworkOptions {
     check(topicHours >= 0 && topicHours <= 100_000, "--topic-hours takes 0 to 100000");
     check(topicGigabytes >= 0, "--topic-gigabytes cannot be negative");
     check(reorgDepth == null || reorgDepth >= 0, "--reorg-depth cannot be negative");
+    faucet.checkUsage();
     for (Family family : Family.values()) {
       of(family).checkUsage();
     }
@@ -252,6 +266,7 @@ final class NetworkOptions {
           "Only --chain %s takes %s, and this network is %s"
               .formatted(other, String.join(" and ", given), family));
     }
+    check(!faucet.isOn() || family == Family.EVM, "Only --chain evm takes --faucet-amount");
     Set<FamilyOptions.Shared> taken = of(family).takes();
     check(
         genesis == null || taken.contains(FamilyOptions.Shared.GENESIS),

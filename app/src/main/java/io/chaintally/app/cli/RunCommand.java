@@ -24,6 +24,7 @@ final class RunCommand extends ServeCommand {
   @Override
   int serve(List<NetworkOptions> networks, PrintWriter out) throws Exception {
     networks.forEach(NetworkOptions::requireNodes);
+    networks.forEach(NetworkOptions::faucet);
     Pipeline.Settings settings =
         new Pipeline.Settings(Stage.ALL, data.resolve("state"), upkeep.diskReserve(), dbOptions());
     BackupSchedule.Settings backups = upkeep.backups();
@@ -47,6 +48,7 @@ final class RunCommand extends ServeCommand {
         Batches.check(programmes, stored, plans);
         networks.forEach(each -> folder.saveNodes(each.name(stored), each.nodes()));
         Endpoints endpoints = home.start(instance, plans, stored);
+        networks.forEach(each -> home.offerFaucet(instance, each.name(stored), each.faucet()));
         if (backups != null) {
           instance.backUp(backups, given == null ? Platform.schemasFile(data) : null);
         }

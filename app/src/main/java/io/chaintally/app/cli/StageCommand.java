@@ -67,6 +67,9 @@ abstract class StageCommand extends ServeCommand {
     if (stage == Stage.INGEST) {
       networks.forEach(NetworkOptions::requireNodes);
     }
+    if (stage == Stage.API) {
+      networks.forEach(NetworkOptions::faucet);
+    }
     Services services = outside.services(stage != Stage.API);
     Pipeline.Settings settings =
         new Pipeline.Settings(
@@ -117,6 +120,12 @@ abstract class StageCommand extends ServeCommand {
     }
   }
 
+  private static Network withNode(
+      Instance instance, NetworkOptions options, String name, StoredNetwork stored) {
+    Network.Node node = options.node(stored.family());
+    return instance.withFaucet(stored.served(name, node), node == null ? null : options.faucet());
+  }
+
   /** With no name given, it serves every network, also those that are set up later. */
   private void startApi(Instance instance, List<NetworkOptions> networks) {
     Ports.Listener listener = ports.pickApi();
@@ -134,11 +143,9 @@ abstract class StageCommand extends ServeCommand {
                       .forEach(
                           options ->
                               served.add(
-                                  each.served(
-                                      name,
-                                      options.network() != null || stored.size() == 1
-                                          ? options.node(each.family())
-                                          : null))));
+                                  options.network() != null || stored.size() == 1
+                                      ? withNode(instance, options, name, each)
+                                      : each.served(name, null))));
           return served;
         });
     LOG.info("The API answers at {}.", listener.url());

@@ -40,6 +40,7 @@ public final class KafkaRights implements Authorizer {
                   Topic.TOKEN_TOTALS,
                   Topic.TOKENS,
                   Topic.NFT_METADATA,
+                  Topic.AVAILABILITY,
                   Topic.PRICES,
                   Topic.PROGRESS,
                   Topic.LOCKED_BALANCES,

@@ -5,8 +5,10 @@ import static java.util.Comparator.reverseOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.chaintally.app.testing.Indexer;
+import io.chaintally.chains.Scope;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +39,8 @@ class AnvilTest {
   static void followTheScenario() throws Exception {
     node = new Anvil(Scenario.GENESIS);
     scenario = new Scenario(node);
-    withGenesis = Indexer.of(node.url()).genesis(Scenario.GENESIS).start();
+    withGenesis =
+        Indexer.of(node.url()).scope(Scope.FULL_WITH_INTERNAL).genesis(Scenario.GENESIS).start();
     withoutGenesis = Indexer.of(node.url()).start();
     scenario.play(
         () -> {
@@ -53,6 +56,70 @@ class AnvilTest {
         started.close();
       }
     }
+  }
+
+  @Test
+  void theCoinsTransfersAndTheFeesExplainEveryBalance() {
+    Map<String, BigInteger> held =
+        new HashMap<>(Maps.toMap(scenario.addresses(), address -> node.coins(address, 0)));
+    for (long height = 1; height <= node.height(); height++) {
+      for (List<String> row :
+          withGenesis.sql(
+              "SELECT from_address, to_address, amount FROM transfers WHERE token = 'native' AND height = "
+                  + height)) {
+        held.merge(row.get(0), new BigInteger(row.get(2)).negate(), BigInteger::add);
+        held.merge(row.get(1), new BigInteger(row.get(2)), BigInteger::add);
+      }
+      JsonNode block = node.ask("eth_getBlockByHash", node.hash(height), false);
+      for (JsonNode receipt : node.ask("eth_getBlockReceipts", node.hash(height))) {
+        BigInteger gas = Numeric.toBigInt(receipt.get("gasUsed").asText());
+        BigInteger price = Numeric.toBigInt(receipt.get("effectiveGasPrice").asText());
+        BigInteger tip = price.subtract(Numeric.toBigInt(block.get("baseFeePerGas").asText()));
+        held.merge(receipt.get("from").asText(), gas.multiply(price).negate(), BigInteger::add);
+        held.merge(block.get("miner").asText(), gas.multiply(tip), BigInteger::add);
+      }
+      for (String address : held.keySet()) {
+        assertThat(held.get(address))
+            .as("%s at %d", address, height)
+            .isEqualTo(node.coins(address, height));
+      }
+    }
+  }
+
+  @Test
+  void etherscanListsInternalTransfersByBlockTransactionAndAddress() {
+    String payer = Scenario.created(Scenario.CAROL, 0);
+    String mayfly = Scenario.created(payer, 1);
+    List<JsonNode> all = account("txlistinternal&startblock=0&endblock=latest");
+    assertThat(all)
+        .hasSize((int) withGenesis.tables().number("SELECT count(call_type) FROM transfers"));
+
+    List<JsonNode> ofMayfly = account("txlistinternal&address=" + mayfly);
+    assertThat(ofMayfly)
+        .map(
+            row ->
+                Stream.of("type", "from", "to", "contractAddress", "value")
+                    .map(field -> row.get(field).asText())
+                    .toList())
+        .containsExactly(
+            List.of("create", payer, "", mayfly, "2000000000000000"),
+            List.of("selfdestruct", mayfly, "0x" + "e5".repeat(20), "", "5000000000000000"));
+    assertThat(account("txlistinternal&txhash=" + ofMayfly.get(0).get("hash").asText()))
+        .isEqualTo(ofMayfly);
+
+    List<JsonNode> ofPayer = all.stream().filter(row -> row.toString().contains(payer)).toList();
+    assertThat(account("txlistinternal&sort=desc&offset=2&page=2&address=" + payer))
+        .isEqualTo(Lists.reverse(ofPayer).subList(2, 4));
+    assertThat(account("tokentx&address=" + payer)).isEmpty();
+  }
+
+  private static List<JsonNode> account(String action) {
+    JsonNode result =
+        Indexer.askAt(withGenesis.apiUrl() + "/api?module=account&action=" + action)
+            .body()
+            .get("result");
+    assertThat(result.isArray()).as(result.toString()).isTrue();
+    return result.valueStream().toList();
   }
 
   static LongStream heights() {

@@ -39,11 +39,22 @@ class ScopeOptionsTest {
     }
   }
 
+  @Test
+  void internalTransfersAreFixedByTheFirstRun() {
+    Scope stored = scope(null, "--internal-transfers");
+    assertThat(stored.internalTransfers()).isTrue();
+    assertThat(List.of(scope(stored), scope(stored, "--scope=full"))).containsOnly(stored);
+    assertThatThrownBy(() -> scope(Scope.FULL, "--internal-transfers"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("Leave out --internal-transfers");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
         "--scope=some",
         "--token=native",
+        "--scope=tokens --internal-transfers",
         "--token=USDC",
         "--scope=full --token=abababababababababababababababababababab"
       })

@@ -6,6 +6,7 @@ import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import io.chaintally.app.testing.Indexer;
+import io.chaintally.chains.Scope;
 import io.chaintally.ingest.SourceBlock;
 import io.chaintally.ingest.evm.EvmSettings;
 import io.chaintally.ingest.evm.EvmSource;
@@ -33,6 +34,8 @@ final class StandInNode implements RpcHandler, AutoCloseable {
   private final Multiset<String> calls = ConcurrentHashMultiset.create();
   private final JsonRpcServer server;
   private volatile List<Answers> chain;
+  private volatile JsonNode callTraces;
+  private Scope scope = Scope.FULL;
 
   StandInNode(long chainId, List<Answers> chain) {
     this.chainId = chainId;
@@ -48,12 +51,20 @@ final class StandInNode implements RpcHandler, AutoCloseable {
     state.put(method, result);
   }
 
+  /**
+   * For a chain of one block, which is then indexed with internal transfers. Null for no tracer.
+   */
+  void traceCalls(JsonNode traces) {
+    callTraces = traces;
+    scope = Scope.FULL_WITH_INTERNAL;
+  }
+
   int callsOf(String method) {
     return calls.count(method);
   }
 
   Indexer startIndexer() throws Exception {
-    return Indexer.of(server.url()).from(chain.get(0).height()).start();
+    return Indexer.of(server.url()).scope(scope).from(chain.get(0).height()).start();
   }
 
   void awaitHead(Indexer indexer) {
@@ -64,7 +75,7 @@ final class StandInNode implements RpcHandler, AutoCloseable {
   /** The whole chain, as ingest reads it. */
   List<SourceBlock> fetch() {
     RpcClient rpc = new RpcClient(List.of(new Provider(server.url().toString())), null);
-    EvmSettings settings = new EvmSettings(null, EvmSettings.DEFAULT_REORG_DEPTH, Set.of());
+    EvmSettings settings = new EvmSettings(null, EvmSettings.DEFAULT_REORG_DEPTH, Set.of(), scope);
     try (EvmSource source = new EvmSource(rpc, settings)) {
       source.open(Map.of(), chain.get(0).height());
       return source.fetch(chain.get(0).height(), chain.size());
@@ -82,10 +93,12 @@ final class StandInNode implements RpcHandler, AutoCloseable {
               named.map(call.param(1).asBoolean() ? Answers::block : this::header).orElse(null);
           case "eth_getBlockReceipts" -> named.map(Answers::receipts).orElse(null);
           case "debug_traceBlockByHash" ->
-              named
-                  .map(Answers::diffs)
-                  .filter(JsonNode::isArray)
-                  .orElseThrow(() -> RpcError.noSuchMethod(call.method()));
+              call.param(1).path("tracer").asText().equals("callTracer")
+                  ? Optional.ofNullable(callTraces)
+                      .orElseThrow(() -> RpcError.noSuchMethod(call.method()))
+                  : named
+                      .map(Answers::diffs)
+                      .filter(JsonNode::isArray).orElseThrow(() -> callTraces == null ? RpcError.noSuchMethod(call.method()) : RpcError.server("tracer not found"));
           default ->
               Optional.ofNullable(state.get(call.method()))
                   .map(result -> result.apply(call))

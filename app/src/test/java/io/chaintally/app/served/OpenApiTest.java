@@ -51,7 +51,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the server to its own document. A new route is covered without a line here. */
 class OpenApiTest {
   private static final String EVENTS = "/api/v1/{network}/events";
-  private static final String PAGE = "GET /((docs|assets|\\{network})(/.*)?)?";
+  private static final String PAGE = "(GET|POST) /((docs|assets|\\{network})(/.*)?)?";
   private static final EvmChain CHAIN = new EvmChain(ChainConfig.small(72));
   private static final AlgorandChain ALGORAND = new AlgorandChain(AlgorandConfig.small(72));
   private static final Map<String, String> EVM_SAMPLES = new HashMap<>();
@@ -128,11 +128,12 @@ class OpenApiTest {
 
   static Stream<String> paths() {
     // Only a Hathor network has its explorer's routes, which HathorTest holds to the document.
+    // FaucetTest does the same for a faucet's.
     return contract
         .paths()
         .propertyStream()
         .map(Map.Entry::getKey)
-        .filter(p -> !p.equals(EVENTS) && !p.contains("/hathor/"));
+        .filter(p -> !p.equals(EVENTS) && !p.contains("/hathor/") && !p.contains("/faucet"));
   }
 
   @Test
@@ -171,8 +172,8 @@ class OpenApiTest {
     for (HttpResponse<String> reply : replies) {
       contract.check(operation, reply);
     }
-    if (path.matches(".*/(in|out)puts")) {
-      // Neither chain has them. Bitcoin's tests hold their answers to the document.
+    if (path.matches(".*/(inputs|outputs|availability)")) {
+      // Neither chain has them. Their own tests hold their answers to the document.
       assertThat(replies).noneMatch(reply -> reply.statusCode() == 200);
       return;
     }

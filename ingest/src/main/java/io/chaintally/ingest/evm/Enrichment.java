@@ -13,6 +13,8 @@ final class Enrichment {
   private final @Nullable Deployments deployments;
   private final BlockReadings readings;
   private final long chainId;
+  private final RpcClient rpc;
+  private final boolean tracesCalls;
 
   Enrichment(
       EvmNode node,
@@ -21,7 +23,8 @@ final class Enrichment {
       long startHeight,
       @Nullable Genesis genesis,
       Suspects suspects) {
-    RpcClient rpc = node.rpc();
+    rpc = node.rpc();
+    tracesCalls = identity.scope().internalTransfers();
     WrapperProbe wrappers =
         new WrapperProbe(
             rpc, node, Sets.union(EvmNetwork.of(chainId).wrappedCoins(), identity.wrappedCoins()));
@@ -37,6 +40,9 @@ final class Enrichment {
   void addTo(List<NodeBlock> blocks) {
     if (nativeBalances != null) {
       nativeBalances.addTo(blocks);
+    }
+    if (tracesCalls) {
+      CallTrace.addTo(rpc, blocks);
     }
     describeContracts(blocks);
     if (deployments != null) {

@@ -101,12 +101,15 @@ record EvmIdentity(Map<String, String> settings) {
       wanted.scope().requireSameAs(Scope.storedIn(stored));
       return resume(node, offered, stored);
     }
+    offered.putAll(wanted.scope().toSettings());
+    if (wanted.scope().internalTransfers()) {
+      requireCallTraces(node, startHeight);
+    }
     if (!wanted.scope().isFull()) {
-      offered.putAll(wanted.scope().toSettings());
       offered.put(NEW_CONTRACTS, String.join(",", new TreeSet<>(newContracts)));
       return new EvmIdentity(offered);
     }
-    NativeBalances.Unavailable problem = whyNoDiffs(node, startHeight);
+    Tracer.Unavailable problem = whyNot(StateDiff.TRACER, node, startHeight);
     offered.put(DIFFS, Boolean.toString(problem == null));
     if (problem != null) {
       LOG.warn(
@@ -158,13 +161,16 @@ record EvmIdentity(Map<String, String> settings) {
     if (!identity.scope().isFull()) {
       return identity;
     }
+    if (identity.scope().internalTransfers()) {
+      requireCallTraces(node, Long.MAX_VALUE);
+    }
     if (!identity.hasDiffs()) {
       LOG.warn(
           "This network is indexed without state diffs. The native coin has no rich list or"
               + " history, and single balances are asked of the node.");
       return identity;
     }
-    NativeBalances.Unavailable problem = whyNoDiffs(node, Long.MAX_VALUE);
+    Tracer.Unavailable problem = whyNot(StateDiff.TRACER, node, Long.MAX_VALUE);
     if (problem != null && !problem.unanimous()) {
       throw new NodeException("No node that answers gives state diffs: " + problem.reason());
     }
@@ -176,12 +182,25 @@ record EvmIdentity(Map<String, String> settings) {
     return identity;
   }
 
+  private static void requireCallTraces(EvmNode node, long height) {
+    Tracer.Unavailable problem = whyNot(CallTrace.TRACER, node, height);
+    if (problem != null && !problem.unanimous()) {
+      throw new NodeException("No node that answers gives call traces: " + problem.reason());
+    }
+    if (problem != null) {
+      throw new Failure(
+          "Internal transfers need call traces, and the node gives none: " + problem.reason(),
+          "Pass an archive node with the debug API, or leave out --internal-transfers and "
+              + NEW_FOLDER);
+    }
+  }
+
   private static boolean differs(
       String key, Map<String, String> offered, Map<String, String> stored) {
     return offered.containsKey(key) && !offered.get(key).equals(stored.get(key));
   }
 
-  private static NativeBalances.@Nullable Unavailable whyNoDiffs(EvmNode node, long height) {
+  private static Tracer.@Nullable Unavailable whyNot(Tracer<?> tracer, EvmNode node, long height) {
     Retry retry =
         Retry.of(
             "probe",
@@ -194,7 +213,7 @@ record EvmIdentity(Map<String, String> settings) {
         () -> {
           long probed = Math.min(Math.max(height, 1), node.header("latest").height());
           String hash = node.header(EvmNode.quantity(probed)).hash();
-          return NativeBalances.whyUnavailable(node.rpc(), probed, hash);
+          return tracer.whyUnavailable(node.rpc(), probed, hash);
         });
   }
 }

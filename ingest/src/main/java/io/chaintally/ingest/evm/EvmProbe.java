@@ -2,6 +2,7 @@ package io.chaintally.ingest.evm;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import io.chaintally.ingest.Finding;
 import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.NodeProbe;
@@ -43,35 +44,44 @@ public final class EvmProbe implements NodeProbe {
     // No node can trace block 0.
     long first = Math.min(Math.max(next, 1), latest.height());
     long beforeStart = Math.min(Math.max(start - 1, 0), latest.height());
-    return List.of(
-        ability(
-            "finalized tag",
-            () -> "Block %d is final.".formatted(node.header("finalized").height()),
-            "A block counts as final %d below the head: see --reorg-depth."
-                .formatted(settings.reorgDepth())),
-        ability(
-            "block receipts",
-            () -> answers("eth_getBlockReceipts", latest.hash()),
-            "Receipts are fetched with one call for each transaction, which is much slower."),
-        !settings.scope().isFull()
-            ? ability(
-                "logs",
-                () ->
-                    answers(
-                        "eth_getLogs",
-                        LogFilter.ofTransfers(settings.scope().contracts())
-                            .call(latest.hash())
-                            .params()
-                            .get(0)),
-                "Unless another provider has eth_getLogs, only the full scope works.")
-            : ability(
-                "state diffs",
-                () -> traces(first),
-                "Unless another provider has them, the native coin gets no rich list or history. An archive node with the debug API has them."),
-        ability(
-            "state at block " + beforeStart,
-            () -> answers("eth_getBalance", ANY_ADDRESS, EvmNode.quantity(beforeStart)),
-            "Unless another provider has it, opening balances are not read there, and tokens may stay partial. An archive node has it."));
+    List<Finding> found =
+        Lists.newArrayList(
+            ability(
+                "finalized tag",
+                () -> "Block %d is final.".formatted(node.header("finalized").height()),
+                "A block counts as final %d below the head: see --reorg-depth."
+                    .formatted(settings.reorgDepth())),
+            ability(
+                "block receipts",
+                () -> answers("eth_getBlockReceipts", latest.hash()),
+                "Receipts are fetched with one call for each transaction, which is much slower."),
+            !settings.scope().isFull()
+                ? ability(
+                    "logs",
+                    () ->
+                        answers(
+                            "eth_getLogs",
+                            LogFilter.ofTransfers(settings.scope().contracts())
+                                .call(latest.hash())
+                                .params()
+                                .get(0)),
+                    "Unless another provider has eth_getLogs, only the full scope works.")
+                : ability(
+                    "state diffs",
+                    () -> traces(StateDiff.TRACER, first),
+                    "Unless another provider has them, the native coin gets no rich list or history. An archive node with the debug API has them."),
+            ability(
+                "state at block " + beforeStart,
+                () -> answers("eth_getBalance", ANY_ADDRESS, EvmNode.quantity(beforeStart)),
+                "Unless another provider has it, opening balances are not read there, and tokens may stay partial. An archive node has it."));
+    if (settings.scope().internalTransfers()) {
+      found.add(
+          ability(
+              "call traces",
+              () -> traces(CallTrace.TRACER, first),
+              "Unless another provider has them, --internal-transfers does not work. An archive node with the debug API has them."));
+    }
+    return found;
   }
 
   @Override
@@ -87,12 +97,12 @@ public final class EvmProbe implements NodeProbe {
     return "It answers " + method + ".";
   }
 
-  private String traces(long height) {
+  private String traces(Tracer<?> tracer, long height) {
     EvmNode.Header header = node.headers(EvmNode.quantity(height)).get(0).result();
     if (header == null) {
       throw new NodeException("it lacks block " + height);
     }
-    NativeBalances.Unavailable problem = NativeBalances.whyUnavailable(rpc, height, header.hash());
+    Tracer.Unavailable problem = tracer.whyUnavailable(rpc, height, header.hash());
     if (problem != null) {
       throw new NodeException(problem.reason());
     }

@@ -2,7 +2,6 @@ package io.chaintally.ingest.evm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
@@ -10,12 +9,9 @@ import com.google.common.io.Resources;
 import io.chaintally.avro.EvmBalance;
 import io.chaintally.avro.EvmNativeBalances;
 import io.chaintally.chains.evm.Hex;
-import io.chaintally.ingest.NodeException;
 import io.chaintally.ingest.rpc.Answer;
 import io.chaintally.ingest.rpc.Call;
-import io.chaintally.ingest.rpc.RefusedException;
 import io.chaintally.ingest.rpc.RpcClient;
-import io.chaintally.ingest.rpc.RpcError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -46,86 +42,23 @@ final class NativeBalances {
     this.genesis = genesis;
   }
 
-  /**
-   * @param unanimous false if a provider that is down or behind was not asked
-   */
-  record Unavailable(String reason, boolean unanimous) {}
-
-  /** Why no provider gives this block's state diffs, or null if one does. */
-  static @Nullable Unavailable whyUnavailable(RpcClient rpc, long height, String hash) {
-    Call call = StateDiff.callFor(hash);
-    Unavailable problem = null;
-    // A node without the tracer answers with a result that holds only errors.
-    for (int i = 0; i < rpc.providers().size(); i++) {
-      Answer<List<StateDiff>> answer;
-      try {
-        answer = rpc.send(List.of(call), StateDiff::readAll).get(0);
-      } catch (RefusedException e) {
-        return new Unavailable(String.valueOf(e.getMessage()), e.isUnanimous());
-      }
-      RpcError error = answer.error();
-      if (error != null) {
-        // No node can trace block 0, so only a missing method tells anything there.
-        return height == 0 && !error.isUnsupported()
-            ? null
-            : new Unavailable(error.toString(), answer.unanimous());
-      }
-      List<StateDiff> diffs = answer.require("the state diffs of block " + height);
-      if (diffs.isEmpty() || diffs.stream().anyMatch(diff -> diff.error() == null)) {
-        return null;
-      }
-      problem = new Unavailable(requireNonNull(diffs.get(0).error()), true);
-      rpc.doubt(call, answer);
-    }
-    return problem;
-  }
-
   void addTo(List<NodeBlock> blocks) {
-    List<NodeBlock> traceable = blocks.stream().filter(NativeBalances::isTraceable).toList();
-    Iterator<Answer<List<StateDiff>>> answers =
-        rpc.send(
-                Lists.transform(traceable, block -> StateDiff.callFor(block.hash())),
-                StateDiff::readAll,
-                (index, diffs) -> check(traceable.get(index), diffs))
-            .iterator();
+    Iterator<List<List<EvmBalance>>> diffs =
+        StateDiff.TRACER.trace(rpc, blocks, (transaction, diff) -> true).iterator();
     for (NodeBlock block : blocks) {
-      List<EvmBalance> traced =
-          isTraceable(block)
-              ? net(answers.next().require("the state diffs of block " + block.height()))
-              : List.of();
       List<EvmBalance> readings =
           block.height() == 0 && genesis != null ? genesis.balances() : new ArrayList<>();
-      block.body().setNativeBalances(new EvmNativeBalances(fromGenesis, traced, readings));
+      block
+          .body()
+          .setNativeBalances(new EvmNativeBalances(fromGenesis, net(diffs.next()), readings));
     }
     addReadings(blocks);
   }
 
-  private static boolean isTraceable(NodeBlock block) {
-    return block.height() > 0 && !block.transactions().isEmpty();
-  }
-
-  private static void check(NodeBlock block, List<StateDiff> diffs) {
-    if (diffs.size() != block.transactions().size()) {
-      throw new NodeException(
-          "the node sent %d state diffs for the %d transactions of block %d"
-              .formatted(diffs.size(), block.transactions().size(), block.height()));
-    }
-    for (int i = 0; i < diffs.size(); i++) {
-      StateDiff diff = diffs.get(i);
-      ByteBuffer hash = diff.transactionHash();
-      if (diff.error() != null
-          || (hash != null && !hash.equals(block.transactions().get(i).getHash()))) {
-        throw new NodeException(
-            "the node did not trace transaction %d of block %d: %s"
-                .formatted(i, block.height(), requireNonNullElse(diff.error(), "it sent another")));
-      }
-    }
-  }
-
-  private static List<EvmBalance> net(List<StateDiff> diffs) {
+  private static List<EvmBalance> net(List<List<EvmBalance>> diffs) {
     Map<ByteBuffer, EvmBalance> net = new LinkedHashMap<>();
-    for (StateDiff diff : diffs) {
-      for (EvmBalance change : diff.changes()) {
+    for (List<EvmBalance> diff : diffs) {
+      for (EvmBalance change : diff) {
         net.computeIfAbsent(change.getAddress(), address -> change).setAfter(change.getAfter());
       }
     }

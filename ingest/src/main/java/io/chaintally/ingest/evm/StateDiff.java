@@ -1,19 +1,14 @@
 package io.chaintally.ingest.evm;
 
 import static io.chaintally.ingest.evm.JsonFields.expect;
-import static io.chaintally.ingest.evm.JsonFields.list;
 import static io.chaintally.ingest.evm.JsonFields.nextField;
 import static io.chaintally.ingest.evm.JsonFields.quantity;
-import static io.chaintally.ingest.evm.JsonFields.text;
-import static io.chaintally.ingest.evm.JsonFields.word;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.Sets;
 import io.chaintally.avro.EvmBalance;
 import io.chaintally.chains.evm.Hex;
-import io.chaintally.ingest.rpc.Call;
-import io.chaintally.ingest.rpc.RpcError;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -23,45 +18,21 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The balances in one transaction's prestateTracer diff.
- *
- * @param error set if the node failed to trace the transaction
- */
-record StateDiff(
-    @Nullable ByteBuffer transactionHash, List<EvmBalance> changes, @Nullable String error) {
+/** Reads the balances in one transaction's prestateTracer diff. */
+final class StateDiff {
+  static final Tracer<List<EvmBalance>> TRACER =
+      new Tracer<>(
+          "state diffs",
+          Map.of(
+              "tracer",
+              "prestateTracer",
+              "tracerConfig",
+              Map.of("diffMode", true, "disableCode", true, "disableStorage", true)),
+          StateDiff::readChanges);
+
   private static final ByteBuffer ZERO = ByteBuffer.allocate(0);
 
-  static Call callFor(String blockHash) {
-    Map<String, Boolean> options =
-        Map.of("diffMode", true, "disableCode", true, "disableStorage", true);
-    return Call.of(
-        "debug_traceBlockByHash",
-        blockHash,
-        Map.of("tracer", "prestateTracer", "tracerConfig", options));
-  }
-
-  static List<StateDiff> readAll(JsonParser json) throws IOException {
-    return list(json, StateDiff::read);
-  }
-
-  private static StateDiff read(JsonParser json) throws IOException {
-    expect(json, JsonToken.START_OBJECT);
-    ByteBuffer hash = null;
-    List<EvmBalance> changes = null;
-    String error = "its answer is not a state diff";
-    for (String field; (field = nextField(json)) != null; ) {
-      switch (field) {
-        case "txHash" -> hash = word(json);
-        case "result" -> changes = readChanges(json);
-        case "error" -> error = RpcError.printable(text(json));
-        default -> json.skipChildren();
-      }
-    }
-    return changes == null
-        ? new StateDiff(hash, List.of(), error)
-        : new StateDiff(hash, changes, null);
-  }
+  private StateDiff() {}
 
   /** An account only in pre was deleted; one only in post started at 0. */
   private static @Nullable List<EvmBalance> readChanges(JsonParser json) throws IOException {

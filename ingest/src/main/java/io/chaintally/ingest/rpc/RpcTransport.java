@@ -37,6 +37,8 @@ final class RpcTransport implements AutoCloseable {
               .streamReadConstraints(
                   StreamReadConstraints.builder()
                       .maxStringLength(2 * Topics.MAX_RECORD_BYTES)
+                      // A trace nests twice for each of up to 1,025 calls.
+                      .maxNestingDepth(2_100)
                       .build())
               .build());
 

@@ -45,10 +45,7 @@ public final class EtherscanApi {
     add("account", "tokenbalance", asked -> BalanceActions.tokens(asked, "tag"));
     add("account", "tokenbalancehistory", asked -> BalanceActions.tokens(asked, "blockno"));
     add("account", "txlist", TransactionActions::list);
-    add(
-        "account",
-        "txlistinternal",
-        asked -> Answer.error("Internal transactions are not indexed."));
+    add("account", "txlistinternal", InternalActions::list);
     add("account", "tokentx", asked -> TransferActions.list(asked, Lookup.TokenKind.FUNGIBLE));
     add("account", "tokennfttx", asked -> TransferActions.list(asked, Lookup.TokenKind.ERC721));
     add("account", "token1155tx", asked -> TransferActions.list(asked, Lookup.TokenKind.ERC1155));

@@ -49,7 +49,7 @@ final class TransactionActions {
         new Fields().with("isError", success ? 0 : 1).with("errDescription", success ? "" : null));
   }
 
-  private static TransactionInfo named(Inquiry asked) {
+  static TransactionInfo named(Inquiry asked) {
     Reading reading = asked.reading();
     String hash = asked.arguments().required("txhash", reading.network().format()::hash);
     TransactionInfo transaction = Transactions.withHash(reading, hash);

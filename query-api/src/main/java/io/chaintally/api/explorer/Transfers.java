@@ -4,6 +4,7 @@ import static com.google.common.base.Strings.emptyToNull;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.chaintally.api.Envelope;
 import io.chaintally.api.Finder;
@@ -15,6 +16,7 @@ import io.chaintally.api.Slice;
 import io.chaintally.api.TokenInfo;
 import io.chaintally.api.Tokens;
 import io.chaintally.api.Window;
+import io.chaintally.chains.ChainFormat;
 import io.chaintally.schemas.Lookup;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Transfers by address, token, contract, item and transaction. */
 public final class Transfers {
+  private static final String IS_INTERNAL = "call_number > 0";
+  private static final String OF_ADDRESS =
+      "from_address = {address:String} OR to_address = {address:String}";
   private static final Finder.Source SOURCE =
       new Finder.Source(
           "_transfers_at",
           "height, time, position, tx_hash, log_index, token, from_address, to_address, amount, item_id,"
-              + " input_index, output_index, spent_hash",
+              + " input_index, output_index, spent_hash, call_number, call_type, call_gas, call_gas_used",
           Finder.Source.BY_POSITION,
           true);
 
@@ -41,6 +46,7 @@ public final class Transfers {
    * @param spentTransaction the one that made the output that an input spends
    * @param voided whether its transaction was voided at this height or later
    * @param reversal whether it takes back an earlier transfer, whose parties it swaps
+   * @param call set for an internal transfer
    */
   public record TransferInfo(
       long height,
@@ -57,6 +63,7 @@ public final class Transfers {
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String spentTransaction,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean voided,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reversal,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CallInfo call,
       String token,
       String standard,
       @Nullable String contract,
@@ -64,7 +71,30 @@ public final class Transfers {
       @Nullable String symbol,
       @Nullable Long decimals) {}
 
+  /**
+   * The call by which a contract moved the coin.
+   *
+   * @param number counts the transaction's calls in the order in which they began
+   * @param type call, create, create2 or selfdestruct
+   */
+  public record CallInfo(long number, String type, String gas, String gasUsed) {}
+
   private Transfers() {}
+
+  /** The internal transfers of an address, or with null of all. */
+  public static List<TransferInfo> findInternal(
+      Reading reading, @Nullable String address, Slice slice) {
+    Finder finder =
+        new Finder(SOURCE, Lookup.INTERNAL, Strings.nullToEmpty(address)).where(IS_INTERNAL);
+    if (address != null) {
+      finder.where(OF_ADDRESS).bind("address", address);
+    }
+    return describe(reading, finder.find(reading, slice));
+  }
+
+  public static List<TransferInfo> findInternalIn(Reading reading, String hash, Slice slice) {
+    return describe(reading, ofTransaction(hash).sift(IS_INTERNAL).find(reading, slice));
+  }
 
   /** Those of one kind of token. At least one of the address and the contract must be given. */
   public static List<TransferInfo> find(
@@ -74,7 +104,9 @@ public final class Transfers {
       Lookup.TokenKind kind,
       Slice slice) {
     Finder finder = address == null ? ofContract(requireNonNull(contract)) : ofAddress(address);
-    if (contract != null) {
+    if (contract == null) {
+      finder.entries("detail != {coin:String}").bind("coin", ChainFormat.NATIVE);
+    } else {
       finder.entries("splitByChar(':', detail)[1] = {contract:String}").bind("contract", contract);
     }
     return describe(reading, finder.entries("tag = " + kind.tag()).find(reading, slice));
@@ -150,7 +182,7 @@ public final class Transfers {
   private static Finder ofAddress(String address) {
     return new Finder(SOURCE, Lookup.HOLDER, address)
         .entries("count > 0")
-        .where("from_address = {address:String} OR to_address = {address:String}")
+        .where(OF_ADDRESS)
         .bind("address", address);
   }
 
@@ -185,6 +217,16 @@ public final class Transfers {
         .toList();
   }
 
+  private static @Nullable CallInfo callOf(Row row) {
+    return row.number("call_number") == 0
+        ? null
+        : new CallInfo(
+            row.number("call_number"),
+            row.text("call_type"),
+            Long.toString(row.number("call_gas")),
+            Long.toString(row.number("call_gas_used")));
+  }
+
   private static TransferInfo describe(Row row, TokenInfo token, Voids voids) {
     return new TransferInfo(
         row.number("height"),
@@ -203,6 +245,7 @@ public final class Transfers {
         emptyToNull(row.text("spent_hash")),
         voids.covers(row),
         voids.isReversal(row),
+        callOf(row),
         token.id(),
         token.standard(),
         token.contract(),

@@ -2,6 +2,7 @@ package io.chaintally.api.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.chaintally.api.Availability;
 import io.chaintally.api.Blocks;
 import io.chaintally.api.Commit;
 import io.chaintally.api.Json;
@@ -53,6 +54,10 @@ record Event(Object data, String text) {
 
   static Event block(Row row) {
     return of("block", Blocks.BlockInfo.of(row));
+  }
+
+  static Event included(Availability.Included block) {
+    return of("included", block);
   }
 
   static Event reorg(List<RemovedBlock> removed) {

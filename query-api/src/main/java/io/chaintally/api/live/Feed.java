@@ -30,6 +30,7 @@ final class Feed {
   private final Duration timeLimit;
   private final Executor catchingUp;
   private final Set<Listener> listeners = ConcurrentHashMap.newKeySet();
+  private final Inclusions inclusions = new Inclusions();
   private Start head = new Start(-1, NO_TARGET);
 
   /** Listeners that are behind are served by the executor, so that they hold up no others. */
@@ -75,6 +76,7 @@ final class Feed {
           lane.execute(() -> advance(reading, start, group));
         });
     head = new Start(reading.commit().position(), NO_TARGET);
+    inclusions.tell(present, reading, timeLimit);
   }
 
   private void advance(Reading reading, Start start, List<Listener> group) {

@@ -1,6 +1,7 @@
 package io.chaintally.api.live;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.chaintally.api.Availability;
 import io.chaintally.api.Blocks;
 import io.chaintally.api.Feature;
 import io.chaintally.api.Networks;
@@ -57,6 +58,7 @@ public final class LiveEvents implements AutoCloseable {
             Blocks.BlockInfo.class,
             Event.Reorg.class,
             Event.BalanceChange.class,
+            Availability.Included.class,
             Event.Reset.class)
         .events(this::listen);
   }

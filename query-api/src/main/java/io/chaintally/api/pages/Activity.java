@@ -101,7 +101,15 @@ record Activity(Visit visit, @Nullable String self) {
     return table
         .column("From", each -> party(each.from()), ofParties)
         .column("To", each -> party(each.to()), ofParties)
-        .column("Amount", each -> words(direction(each), moved(each)), FIGURE);
+        .column("Amount", each -> words(callMark(each), direction(each), moved(each)), FIGURE);
+  }
+
+  private static @Nullable DomContent callMark(TransferInfo transfer) {
+    if (transfer.call() == null) {
+      return null;
+    }
+    String type = transfer.call().type();
+    return badge(type.equals("call") ? "internal" : type, Tone.PLAIN);
   }
 
   private static @Nullable DomContent voidMark(TransferInfo transfer) {

@@ -22,10 +22,12 @@ import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.chaintally.api.Availability;
 import io.chaintally.api.Blocks.BlockInfo;
 import io.chaintally.api.Content;
 import io.chaintally.api.pages.Parts.Tone;
 import j2html.tags.DomContent;
+import org.jspecify.annotations.Nullable;
 
 /** The list of blocks, and one block. */
 final class BlockPages {
@@ -47,6 +49,11 @@ final class BlockPages {
     }
     if (visit.status().heights().meaning() != null) {
       table.column("Best block", block -> count(block.chainHeight()), FIGURE);
+    }
+    if (visit.shows(Content.AVAILABILITY)) {
+      table.column(
+          "On Celestia",
+          block -> block.availability() == null ? muted("–") : state(block.availability()));
     }
     if (visit.shows(Content.GAS)) {
       table
@@ -93,7 +100,15 @@ final class BlockPages {
                 fact("Transactions", block.transactions(), Figures::count),
                 fact("Gas used", block.gasUsed(), Unit.COUNT::amount),
                 fact("Gas limit", block.gasLimit(), Unit.COUNT::amount),
-                fact("Base fee", block.baseFee(), Unit.GAS_PRICE::amount))),
+                fact("Base fee", block.baseFee(), Unit.GAS_PRICE::amount),
+                fact(
+                    "Header on Celestia",
+                    block.availability(),
+                    each -> inclusion(each, each.headerHeight())),
+                fact(
+                    "Data on Celestia",
+                    block.availability(),
+                    each -> inclusion(each, each.dataHeight())))),
         visit.shows(Content.TRANSACTIONS)
             ? card(
                 cardHeader("Transactions"),
@@ -102,6 +117,20 @@ final class BlockPages {
                         new Activity(visit)
                             .transactions(visit.ask("/blocks/{block}/transactions").page())))
             : null);
+  }
+
+  private static DomContent inclusion(Availability.Standing standing, @Nullable Long height) {
+    return words(height == null ? null : text("Block " + grouped(height)), state(standing));
+  }
+
+  private static DomContent state(Availability.Standing standing) {
+    return badge(
+        standing.state(),
+        switch (standing.state()) {
+          case "included" -> Tone.SUCCESS;
+          case "pending" -> Tone.WARNING;
+          default -> Tone.PLAIN;
+        });
   }
 
   static DomContent finality(boolean isFinal) {

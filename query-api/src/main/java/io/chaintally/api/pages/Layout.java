@@ -61,6 +61,7 @@ record Layout(Site site, Assets assets) {
       case NOT_FOUND -> error("Not found", detail);
       case BAD_REQUEST -> error("That request is not valid", detail);
       case CONFLICT -> error("The chain has changed", detail);
+
       default -> error("No answer just now", detail);
     };
   }
@@ -178,7 +179,8 @@ record Layout(Site site, Assets assets) {
             new Section(visit.worded("Blocks"), visit.to("blocks"), visit.explores()),
             new Section(
                 "Transactions", visit.to("transactions"), visit.shows(Content.TRANSACTIONS)),
-            new Section("Charts", visit.to("charts"), visit.shows(Content.TRANSACTIONS)));
+            new Section("Charts", visit.to("charts"), visit.shows(Content.TRANSACTIONS)),
+            new Section("Faucet", visit.to("faucet"), visit.showsFaucet()));
     String path = visit.here().path();
     return nav(
             choice(visit.to(), "Overview", path.equals(visit.to().path())),

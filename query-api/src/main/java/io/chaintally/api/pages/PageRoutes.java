@@ -85,6 +85,10 @@ public final class PageRoutes {
     pages.put("/points/{programme}/addresses/{address}", PointsAccountPage::page);
     pages.forEach(
         (path, page) -> routes.add(route("/{network}" + path, context -> serve(context, page))));
+    routes.add(
+        Route.outside(Feature.PAGES, "/{network}/faucet", "")
+            .alsoByPost()
+            .shown(context -> serve(context, FaucetPage::page), this::refuse));
     return routes;
   }
 

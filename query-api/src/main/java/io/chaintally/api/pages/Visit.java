@@ -13,6 +13,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import io.chaintally.api.Content;
 import io.chaintally.api.Feature;
+import io.chaintally.api.Network;
 import io.chaintally.api.Networks;
 import io.chaintally.api.Parameters;
 import io.chaintally.api.Problem;
@@ -80,6 +81,18 @@ final class Visit {
 
   boolean showsPoints() {
     return api.serves(Feature.POINTS) && programmes.hasAny();
+  }
+
+  boolean showsFaucet() {
+    return api.serves(Feature.FAUCET) && status.has().contains(Content.FAUCET);
+  }
+
+  Network network() {
+    return reading.get().network();
+  }
+
+  Context context() {
+    return context;
   }
 
   Programmes programmes() {

@@ -2,6 +2,7 @@ package io.chaintally.api.server;
 
 import com.clickhouse.client.api.Client;
 import io.chaintally.api.AnswerCache;
+import io.chaintally.api.Availability;
 import io.chaintally.api.CoreRoutes;
 import io.chaintally.api.FamilyRoutes;
 import io.chaintally.api.Feature;
@@ -20,6 +21,7 @@ import io.chaintally.api.docs.DocsRoutes;
 import io.chaintally.api.etherscan.EtherscanApi;
 import io.chaintally.api.explorer.ExplorerRoutes;
 import io.chaintally.api.export.HolderExport;
+import io.chaintally.api.faucet.FaucetRoutes;
 import io.chaintally.api.live.LiveEvents;
 import io.chaintally.api.nft.NftMetadataRoutes;
 import io.chaintally.api.pages.PageRoutes;
@@ -67,6 +69,8 @@ public final class ApiServer implements AutoCloseable {
     routes.addAll(StakeRoutes.all());
     routes.addAll(NftMetadataRoutes.all(networks));
     routes.addAll(ExplorerRoutes.all());
+    routes.add(Availability.route());
+    routes.addAll(FaucetRoutes.all(networks));
     routes.add(HolderExport.route(settings.access().limits().contractChecks()));
     VerifiedContracts contracts = null;
     if (settings.verifier() != null && settings.has(Feature.CONTRACTS)) {

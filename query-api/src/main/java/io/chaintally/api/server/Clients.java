@@ -1,9 +1,12 @@
 package io.chaintally.api.server;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import io.javalin.http.Context;
 import java.net.InetAddress;
 import java.util.HexFormat;
 import java.util.List;
@@ -16,10 +19,17 @@ public final class Clients {
   /** All of an IPv4 address, and the /64 of an IPv6 one, which one subscriber has whole. */
   private static final int NAME_BYTES = 8;
 
+  static final String ATTRIBUTE = "client";
+
   private final InetAddressSet proxies = new InetAddressSet();
 
   Clients(List<String> trustedProxies) {
     proxies.addAll(trustedProxies);
+  }
+
+  /** The sender of a request that the throttle has admitted. */
+  public static String of(Context context) {
+    return requireNonNull(context.attribute(ATTRIBUTE));
   }
 
   /** Whether it is an address, or a range such as 10.0.0.0/8. */

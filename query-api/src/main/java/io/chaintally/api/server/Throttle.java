@@ -57,6 +57,7 @@ final class Throttle {
   /** Returns the caps on its queries. */
   Budget.Caps admitRequest(Context context) {
     String client = clientOf(context);
+    context.attribute(Clients.ATTRIBUTE, client);
     Budget.Caps caps = charge(client);
     take(requests, client, context);
     return caps;

@@ -3,20 +3,25 @@ package io.chaintally.topology.evm;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
 import io.chaintally.avro.Block;
 import io.chaintally.avro.Coverage;
 import io.chaintally.avro.EvmBalance;
 import io.chaintally.avro.EvmBlock;
 import io.chaintally.avro.EvmLog;
 import io.chaintally.avro.EvmNativeBalances;
+import io.chaintally.avro.EvmPayment;
 import io.chaintally.avro.EvmReceipt;
 import io.chaintally.avro.EvmTokenLogs;
 import io.chaintally.avro.EvmTransaction;
 import io.chaintally.avro.EvmWithdrawal;
 import io.chaintally.avro.Frame;
+import io.chaintally.avro.InternalCall;
 import io.chaintally.avro.Log;
 import io.chaintally.avro.Token;
 import io.chaintally.avro.Transaction;
+import io.chaintally.avro.Transfer;
 import io.chaintally.chains.ChainFormat;
 import io.chaintally.chains.evm.EvmAsset;
 import io.chaintally.chains.evm.EvmNetwork;
@@ -53,12 +58,20 @@ public final class EvmDecoder implements BlockDecoder {
     block.setBaseFee(text(evm.getBaseFeePerGas()));
     EvmReadings readings = new EvmReadings(evm);
     EvmTokens tokens = new EvmTokens(evm, readings, memory, into);
+    TokenActivity coin =
+        into.token(ChainFormat.NATIVE, () -> describeCoin(EvmNetwork.of(evm.getChainId()), evm));
+    ImmutableListMultimap<Integer, EvmPayment> payments = Multimaps.index(requireNonNullElse(evm.getPayments(), List.<EvmPayment>of()), EvmPayment::getTransaction);
+    int place = 0;
     for (EvmTransaction source : evm.getTransactions()) {
       Transaction transaction = transaction(source);
       into.add(transaction);
       if (transaction.getCreatedContract() != null) {
         tokens.rememberCreation(transaction.getCreatedContract());
       }
+      for (EvmPayment payment : payments.get(place)) {
+list(payment, coin, transaction.getHash(), into);
+      }
+      place++;
       tokens.apply(source.getReceipt().getLogs(), transaction.getHash());
     }
     if (evm.getTokenLogs() != null) {
@@ -70,13 +83,30 @@ public final class EvmDecoder implements BlockDecoder {
         tokens.apply(transaction.getLogs(), Hex.of(transaction.getTransactionHash()));
       }
     }
-    applyNative(evm, readings, into);
+    applyNative(evm, readings, coin);
   }
 
-  private static void applyNative(EvmBlock evm, EvmReadings readings, DecodedBlock into) {
+  /** It moves no balance: the state diffs do. */
+  private static void list(
+      EvmPayment payment, TokenActivity coin, String txHash, DecodedBlock into) {
+    Transfer transfer =
+        into.transfer(
+            coin,
+            txHash,
+            Hex.of(payment.getFrom()),
+            Hex.of(payment.getTo()),
+            Amounts.unsigned(payment.getValue()));
+    if (payment.getCall() > 0) {
+      transfer.setCall(
+          new InternalCall(
+              payment.getCall(), payment.getType(), payment.getGas(), payment.getGasUsed()));
+    }
+  }
+
+  private static void applyNative(EvmBlock evm, EvmReadings readings, TokenActivity coin) {
     EvmNetwork network = EvmNetwork.of(evm.getChainId());
     EvmNativeBalances balances = evm.getNativeBalances();
-    TokenActivity coin = into.token(ChainFormat.NATIVE, () -> describeCoin(network, evm));
+
     if (balances == null) {
       return;
     }
@@ -107,6 +137,7 @@ public final class EvmDecoder implements BlockDecoder {
     token.setSymbol(network.coinSymbol());
     token.setDecimals(18);
     token.setHasBalances(balances != null);
+    token.setHasTransfers(evm.getPayments() != null);
     token.setCoverage(
         balances != null && balances.getFromGenesis() ? Coverage.complete : Coverage.partial);
     if (evm.getTokenLogs() != null) {
