@@ -2,7 +2,7 @@ package io.chaintally.contracts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.chaintally.chains.Event;
-import io.chaintally.contracts.AbiValues.Type;
+import io.chaintally.contracts.AbiValues.AbiType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ import org.web3j.utils.Numeric;
 public final class Abi {
   private static final int SELECTOR_LENGTH = 10;
 
-  private record Entry(String name, String signature, List<Type> types, List<Boolean> indexed) {}
+  private record Entry(String name, String signature, List<AbiType> types, List<Boolean> indexed) {}
 
   /** By selector or topic. Events of one signature can index different arguments. */
   private final Map<String, List<Entry>> entries = new HashMap<>();
@@ -65,11 +65,11 @@ public final class Abi {
   private static @Nullable Entry entry(JsonNode declared) {
     try {
       JsonNode inputs = declared.path("inputs");
-      List<Type> types = inputs.valueStream().map(Type::of).toList();
+      List<AbiType> types = inputs.valueStream().map(AbiType::of).toList();
       String name = declared.path("name").asText();
       return new Entry(
           name,
-          name + Type.listed(types),
+          name + AbiType.listed(types),
           types,
           inputs.valueStream().map(input -> input.path("indexed").asBoolean()).toList());
     } catch (IllegalArgumentException tooDeep) {
@@ -81,7 +81,7 @@ public final class Abi {
     if (Collections.frequency(entry.indexed(), true) != topics.size()) {
       return null;
     }
-    List<Type> inData =
+    List<AbiType> inData =
         IntStream.range(0, entry.types().size())
             .filter(i -> !entry.indexed().get(i))
             .mapToObj(entry.types()::get)
@@ -92,7 +92,7 @@ public final class Abi {
       Iterator<String> words = topics.iterator();
       List<Event.Argument> arguments = new ArrayList<>();
       for (int i = 0; i < entry.types().size(); i++) {
-        Type type = entry.types().get(i);
+        AbiType type = entry.types().get(i);
         boolean indexed = entry.indexed().get(i);
         arguments.add(
             new Event.Argument(
@@ -107,8 +107,8 @@ public final class Abi {
     }
   }
 
-  private static Object topic(Type type, String word) {
-    return type.kind() != Type.Kind.PLAIN || type.isDynamic()
+  private static Object topic(AbiType type, String word) {
+    return type.kind() != AbiType.Kind.PLAIN || type.isDynamic()
         ? word
         : AbiValues.read(List.of(type), Numeric.hexStringToByteArray(word)).get(0);
   }

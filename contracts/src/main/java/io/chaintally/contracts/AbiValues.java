@@ -35,55 +35,55 @@ final class AbiValues {
    * @param parts a tuple's components, or an array's element
    * @param count an array's length, or -1 if the data states it
    */
-  record Type(String name, String canonical, Kind kind, List<Type> parts, int count) {
+  record AbiType(String name, String canonical, Kind kind, List<AbiType> parts, int count) {
     enum Kind {
       PLAIN,
       TUPLE,
       ARRAY
     }
 
-    static Type of(JsonNode parameter) {
+    static AbiType of(JsonNode parameter) {
       return of(parameter, parameter.path("type").asText(), 0);
     }
 
-    private static Type of(JsonNode parameter, String type, int depth) {
+    private static AbiType of(JsonNode parameter, String type, int depth) {
       checkArgument(depth <= MAX_DEPTH);
       String name = parameter.path("name").asText();
       Matcher array = ARRAY.matcher(type);
       if (array.matches()) {
-        Type element = of(parameter, array.group(1), depth + 1);
+        AbiType element = of(parameter, array.group(1), depth + 1);
         int count = array.group(2).isEmpty() ? -1 : Integer.parseInt(array.group(2));
         String canonical = "%s[%s]".formatted(element.canonical, array.group(2));
-        return new Type(name, canonical, Kind.ARRAY, List.of(element), count);
+        return new AbiType(name, canonical, Kind.ARRAY, List.of(element), count);
       }
       if (!type.equals("tuple")) {
-        return new Type(name, type, Kind.PLAIN, List.of(), 0);
+        return new AbiType(name, type, Kind.PLAIN, List.of(), 0);
       }
-      List<Type> parts =
+      List<AbiType> parts =
           parameter
               .path("components")
               .valueStream()
               .map(part -> of(part, part.path("type").asText(), depth + 1))
               .toList();
-      return new Type(name, listed(parts), Kind.TUPLE, parts, 0);
+      return new AbiType(name, listed(parts), Kind.TUPLE, parts, 0);
     }
 
-    static String listed(List<Type> types) {
-      return types.stream().map(Type::canonical).collect(Collectors.joining(",", "(", ")"));
+    static String listed(List<AbiType> types) {
+      return types.stream().map(AbiType::canonical).collect(Collectors.joining(",", "(", ")"));
     }
 
     boolean isDynamic() {
       return count < 0
           || canonical.equals("string")
           || canonical.equals("bytes")
-          || parts.stream().anyMatch(Type::isDynamic);
+          || parts.stream().anyMatch(AbiType::isDynamic);
     }
 
     long headBytes() {
       if (kind == Kind.PLAIN || isDynamic()) {
         return WORD;
       }
-      long once = parts.stream().mapToLong(Type::headBytes).reduce(0, LongMath::saturatedAdd);
+      long once = parts.stream().mapToLong(AbiType::headBytes).reduce(0, LongMath::saturatedAdd);
       return kind == Kind.TUPLE ? once : LongMath.saturatedMultiply(once, count);
     }
   }
@@ -97,21 +97,21 @@ final class AbiValues {
   }
 
   /** Each is text, a list for an array, or a map for a tuple. */
-  static List<Object> read(List<Type> types, byte[] data) {
+  static List<Object> read(List<AbiType> types, byte[] data) {
     return new AbiValues(data).sequence(types, 0);
   }
 
-  private List<Object> sequence(List<Type> types, long start) {
+  private List<Object> sequence(List<AbiType> types, long start) {
     List<Object> values = new ArrayList<>();
     long head = start;
-    for (Type type : types) {
+    for (AbiType type : types) {
       values.add(value(type, type.isDynamic() ? start + size(head) : head));
       head += type.headBytes();
     }
     return values;
   }
 
-  private Object value(Type type, long at) {
+  private Object value(AbiType type, long at) {
     return switch (type.kind()) {
       case PLAIN -> plain(type.canonical(), at);
       case TUPLE -> named(type.parts(), sequence(type.parts(), at));
@@ -124,7 +124,7 @@ final class AbiValues {
     };
   }
 
-  private static Map<String, Object> named(List<Type> parts, List<Object> values) {
+  private static Map<String, Object> named(List<AbiType> parts, List<Object> values) {
     Map<String, Object> named = new LinkedHashMap<>();
     for (int i = 0; i < parts.size(); i++) {
       named.put(

@@ -1,14 +1,17 @@
 package io.chaintally.contracts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.chaintally.contracts.Bytecode.Place;
-import io.chaintally.contracts.Solc.Variant;
+import io.chaintally.contracts.StandardJson.Variant;
 import io.chaintally.contracts.Verified.Match;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Compiles one source, as often as it takes to say how it matches some deployed code. */
-record Comparison(Solc solc, Path compiler, Path source, Deployment deployment) {
+record Comparison(Solc solc, Path compiler, StandardJson source, Deployment deployment) {
   /**
    * A match.
    *
@@ -17,7 +20,7 @@ record Comparison(Solc solc, Path compiler, Path source, Deployment deployment) 
   record Found(Match match, Compiled contract, Variant variant, List<Place> creationHashes) {}
 
   Found find(Target target) throws IOException, InterruptedException {
-    Solc.Output output = compile(target, Variant.AS_GIVEN);
+    CompilerOutput output = compile(target, Variant.AS_GIVEN);
     List<Compiled> near =
         output.candidates().stream()
             .filter(each -> fits(each, each.runtime().seemingHashes()))
@@ -37,7 +40,7 @@ record Comparison(Solc solc, Path compiler, Path source, Deployment deployment) 
     return closest(near.get(0), target.narrowedTo(near.get(0)), output);
   }
 
-  private Found closest(Compiled near, Target only, Solc.Output output)
+  private Found closest(Compiled near, Target only, CompilerOutput output)
       throws IOException, InterruptedException {
     if (!near.isHashed() && fits(near, List.of())) {
       return new Found(Match.PARTIAL, near, Variant.AS_GIVEN, List.of());
@@ -70,16 +73,25 @@ record Comparison(Solc solc, Path compiler, Path source, Deployment deployment) 
     return contract.runtime().isDeployedAs(deployed(), deployment.address(), hashes);
   }
 
-  private Solc.Output compile(Target target, Variant variant)
+  private CompilerOutput compile(Target target, Variant variant)
       throws IOException, InterruptedException {
-    return solc.compile(compiler, source, target, variant, deployed().length() / 2);
+    String file =
+        target.file() != null && source.files().contains(target.file()) ? target.file() : "*";
+    Map<String, ?> selection =
+        Map.of(file, Map.of(requireNonNullElse(target.contract(), "*"), CompilerOutput.WANTED));
+    try (Spool input = new Spool();
+        Spool output = new Spool()) {
+      source.write(variant, source.files(), selection, input.file());
+      solc.compile(compiler, input.file(), output.file());
+      return new CompilerOutput(output.file(), deployed().length() / 2);
+    }
   }
 
   String deployed() {
     return deployment.code().substring(2);
   }
 
-  private Rejection mismatch(Solc.Output output) {
+  private Rejection mismatch(CompilerOutput output) {
     if (output.sizes().isEmpty()) {
       return new Rejection(
           "The source has no contract of that name with code. An interface or an abstract contract has none.");

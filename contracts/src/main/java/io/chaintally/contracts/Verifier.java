@@ -7,10 +7,10 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.chaintally.contracts.Verification.State;
 import io.chaintally.contracts.Verified.Match;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -27,6 +27,8 @@ import org.slf4j.LoggerFactory;
 public final class Verifier implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Verifier.class);
   private static final int MAX_WAITING = 64;
+  private static final Map<String, ?> USUAL_OUTPUT =
+      Map.of("*", Map.of("*", List.of("abi", "metadata", "evm.bytecode", "evm.deployedBytecode")));
 
   private final Compilers compilers;
   private final Solc solc;
@@ -99,8 +101,8 @@ public final class Verifier implements AutoCloseable {
   }
 
   private Verification attempt(Job job) {
-    try {
-      return verify(job);
+    try (StandardJson source = StandardJson.read(job.source().file(), job.target())) {
+      return verify(job, source);
     } catch (Rejection e) {
       return job.in(State.FAILED, null, e.getMessage());
     } catch (InterruptedException e) {
@@ -111,8 +113,8 @@ public final class Verifier implements AutoCloseable {
     }
   }
 
-  private Verification verify(Job job) throws IOException, InterruptedException {
-    Path source = job.source().file();
+  private Verification verify(Job job, StandardJson source)
+      throws IOException, InterruptedException {
     Comparison comparison =
         new Comparison(solc, compilers.find(job.target().compiler()), source, job.deployment());
     Comparison.Found found = comparison.find(job.target());
@@ -124,7 +126,8 @@ public final class Verifier implements AutoCloseable {
           "It has a source already, and only a full match replaces a partial one.");
     }
     try (Spool input = new Spool()) {
-      solc.trim(source, job.target(), found.variant(), found.contract().files(), input.file());
+      // Other files than the contract's own could mislead, and prove nothing.
+      source.write(found.variant(), found.contract().files(), USUAL_OUTPUT, input.file());
       store.add(job.deployment(), describe(job, found, comparison.deployed()), input.file());
     }
     return job.in(State.VERIFIED, found.match(), null);

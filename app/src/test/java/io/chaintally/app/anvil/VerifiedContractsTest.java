@@ -262,7 +262,7 @@ class VerifiedContractsTest {
             verify(serve(new Solc("node", Duration.ofMinutes(2), 128)), copy, "", greedy)
                 .get("reason")
                 .asText())
-        .contains("limit of 128 MB");
+        .contains("more than this server's limit");
   }
 
   @Test
