@@ -19,6 +19,7 @@ import io.chaintally.schemas.Topic;
 import io.chaintally.schemas.Topics;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -137,6 +138,8 @@ final class FrameReader implements AutoCloseable {
         frame.totals().add(take(Topic.TOKEN_TOTALS, shard, TokenTotals::getSequence));
       }
     }
+    // Each shard has the transfers of its own tokens.
+    frame.transfers().sort(Comparator.comparingInt(Transfer::getPosition));
     return frame;
   }
 

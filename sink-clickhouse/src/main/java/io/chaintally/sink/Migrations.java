@@ -30,7 +30,11 @@ public final class Migrations {
           "core-005-availability.sql");
   private static final List<String> STAKE = List.of("stake-001-tables.sql", "stake-002-views.sql");
   private static final List<String> KEPT =
-      List.of("kept-001-prices.sql", "kept-002-roster.sql", "kept-003-contracts.sql", "kept-004-faucet.sql");
+      List.of(
+          "kept-001-prices.sql",
+          "kept-002-roster.sql",
+          "kept-003-contracts.sql",
+          "kept-004-faucet.sql");
 
   private static final String DURABLE =
       "fsync_after_insert = 1, fsync_part_directory = 1, min_compressed_bytes_to_fsync_after_merge = 1";
