@@ -18,10 +18,6 @@
       <artifactId>chains</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.chaintally</groupId>
-      <artifactId>user-files</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.clickhouse</groupId>
       <artifactId>client-v2</artifactId>
     </dependency>

@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -45,11 +46,7 @@ final class ApiBenchmark implements Callable<Integer> {
   @Option(names = "--falling", description = "Its whales get ever poorer, which is the worst case.")
   boolean falling;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   private final Random random = new Random(1);
 
@@ -63,7 +60,7 @@ final class ApiBenchmark implements Callable<Integer> {
       System.err.println("--holders must be from 1000 to 10000000");
       return CommandLine.ExitCode.USAGE;
     }
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     System.err.println("Mining and rendering the chain in " + scratch);
     EvmChain chain = new EvmChain(ChainConfig.mainnet(1));
     chain.mine(HugeToken.BLOCKS);

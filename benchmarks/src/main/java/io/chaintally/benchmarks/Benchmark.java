@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
@@ -73,11 +74,7 @@ public final class Benchmark implements Callable<Integer> {
           "Keeps the chains (0.3 GB for 1,000 blocks), the peers' programs and each part's last figures for later runs.")
   @Nullable Path cache;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new Benchmark()).execute(arguments));
@@ -90,7 +87,7 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println(mistake.get());
       return CommandLine.ExitCode.USAGE;
     }
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     Path store = requireNonNullElse(cache, scratch.resolve("cache")).toAbsolutePath();
     List<Report.Run> runs = new ArrayList<>();
     Map<Part, Figures> figures = new EnumMap<>(Part.class);
@@ -133,7 +130,7 @@ public final class Benchmark implements Callable<Integer> {
               truth.only(part.tokens(chain)::contains),
               folder);
       Result result = new Race(part.contestant(chain, store, atlas), track).run();
-      if (!keep) {
+      if (!common.keep) {
         Scratch.remove(folder);
       }
       return new Report.Run(part, result, node.requests());

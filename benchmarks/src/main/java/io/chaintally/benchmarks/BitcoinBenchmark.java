@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,11 +29,7 @@ final class BitcoinBenchmark implements Callable<Integer> {
       description = "The length of the chain, which takes 2 MB of memory a block.")
   int blocks = 700;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   @Override
   public Integer call() throws Exception {
@@ -41,7 +38,7 @@ final class BitcoinBenchmark implements Callable<Integer> {
           "--blocks must be at least 100, so that the warm-up covers those that only make outputs");
       return CommandLine.ExitCode.USAGE;
     }
-    Path folder = Scratch.folder(Scratch.create(keep), "bitcoin");
+    Path folder = Scratch.folder(common.createFolder(), "bitcoin");
     BitcoinChain chain = new BitcoinChain(BitcoinConfig.like739990(1, blocks));
     chain.mine(blocks);
     Running running = new Running(folder.resolve("data"));

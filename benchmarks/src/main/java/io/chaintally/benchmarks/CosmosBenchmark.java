@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -34,15 +35,11 @@ final class CosmosBenchmark implements Callable<Integer> {
   @Option(names = "--base64", description = "Write the events as CometBFT 0.34 does.")
   boolean base64;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   @Override
   public Integer call() throws Exception {
-    Path folder = Scratch.create(keep);
+    Path folder = common.createFolder();
     CosmosChain chain = new CosmosChain(CosmosConfig.small(1).withTraffic(accounts, transactions));
     chain.mine(blocks);
     Running running = new Running(folder.resolve("data"));

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -32,11 +33,7 @@ final class FaultsBenchmark implements Callable<Integer> {
       description = "Adds a run without faults in which each request takes this much longer.")
   int latencyMillis;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   private record Trial(String name, double faultShare, Duration latency) {}
 
@@ -46,7 +43,7 @@ final class FaultsBenchmark implements Callable<Integer> {
       System.err.println("--blocks must be at least 1, --share 0 to 1, and --latency at least 0");
       return CommandLine.ExitCode.USAGE;
     }
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     System.err.printf("Mining and rendering %,d blocks in %s%n", blocks, scratch);
     EvmChain chain = new EvmChain(ChainConfig.mainnet(1));
     chain.mine(blocks);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -37,15 +38,11 @@ final class HathorBenchmark implements Callable<Integer> {
       description = "Some of ${COMPLETION-CANDIDATES}.")
   List<Queue> queues = List.of(Queue.values());
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   @Override
   public Integer call() throws Exception {
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     System.out.println(
         "| Queue | Events | Steps | Events/s, once running | CPU µs an event, start included | Peak memory, MB | Top 100 by locked, ms | The same halfway back, ms |");
     System.out.println("| --- ".repeat(8) + "|");

@@ -25,6 +25,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -65,15 +66,11 @@ final class PointsBenchmark implements Callable<Integer> {
   @Option(names = "--changes-each", description = "Spread over the year.")
   int changes = 10;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   @Override
   public Integer call() throws Exception {
-    Path folder = Scratch.create(keep);
+    Path folder = common.createFolder();
     try (EvmNode node = EvmNode.start(new EvmChain(ChainConfig.small(1)));
         Following chaintally = new Following(folder, node.url())) {
       fill(chaintally);

@@ -25,6 +25,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -64,18 +65,14 @@ final class RoutesBenchmark implements Callable<Integer> {
       description = "Leave out the SQL, the commands and the consumer.")
   boolean onlyRoutes;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   private final List<Timed> results = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
 
   @Override
   public Integer call() throws Exception {
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     String libraries = scratch.resolve("python").toString();
     try (Processes pip = new Processes(scratch)) {
       String requirements = DOCS.resolve("examples/requirements.txt").toString();

@@ -7,16 +7,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import picocli.CommandLine.Option;
 
 /** The folder that a benchmark works in. */
 final class Scratch {
   private Scratch() {}
 
-  /** However the benchmark ends, its processes are stopped and the folder goes, unless kept. */
-  static Path create(boolean keep) throws IOException {
-    Path scratch = traversable(Files.createTempDirectory("chaintally-benchmark"));
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch, keep)));
-    return scratch;
+  /** The options of every benchmark. */
+  static final class Options {
+    @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
+    boolean keep;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    /** However the benchmark ends, its processes are stopped and the folder goes, unless kept. */
+    Path createFolder() throws IOException {
+      Path scratch = traversable(Files.createTempDirectory("chaintally-benchmark"));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch, keep)));
+      return scratch;
+    }
   }
 
   static Path folder(Path parent, String name) throws IOException {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -34,15 +35,11 @@ final class StakeBenchmark implements Callable<Integer> {
       description = "Off, on or both.")
   List<String> snapshots = List.of("false", "true");
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with all logs and data.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   @Override
   public Integer call() throws Exception {
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     System.out.println(
         "| Online accounts | Snapshots | Rounds/s, once running | CPU ms a round | Peak memory, MB"
             + " | Snapshots, bytes a round | Aggregates, bytes a round | Changes, bytes a round |");

@@ -20,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -41,11 +42,7 @@ final class WalletBenchmark implements Callable<Integer> {
   @Option(names = "--runs", description = "Each command's time is the median of so many.")
   int runs = 5;
 
-  @Option(names = "--keep", description = "Keep the scratch folder, with the book.")
-  boolean keep;
-
-  @Option(names = "--help", usageHelp = true, description = "Show this help.")
-  boolean help;
+  @Mixin Scratch.Options common = new Scratch.Options();
 
   private record Run(double seconds, double cpuSeconds, String output) {}
 
@@ -55,7 +52,7 @@ final class WalletBenchmark implements Callable<Integer> {
       System.err.println("--addresses, --blocks and --runs must be at least 1");
       return CommandLine.ExitCode.USAGE;
     }
-    Path scratch = Scratch.create(keep);
+    Path scratch = common.createFolder();
     BitcoinChain chain = new BitcoinChain(BitcoinConfig.small(1));
     chain.mine(blocks);
     List<String> owned = chain.busiest(Script.Kind.WITNESS_V0_KEYHASH, addresses);

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.chaintally.app.DataFolder;
 import io.chaintally.app.demo.DemoChains;
+import io.chaintally.files.Text;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -104,7 +105,7 @@ abstract class AskCommand implements Callable<Integer> {
 
   /** A remark beside the answer, on standard error. */
   final void note(String text) {
-    spec.commandLine().getErr().println(Table.harmless(text));
+    spec.commandLine().getErr().println(Text.harmless(text));
     spec.commandLine().getErr().flush();
   }
 

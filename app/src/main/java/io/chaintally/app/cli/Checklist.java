@@ -3,6 +3,7 @@ package io.chaintally.app.cli;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.chaintally.api.Report;
 import io.chaintally.app.Trouble;
+import io.chaintally.files.Text;
 import io.chaintally.ingest.Finding;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -29,7 +30,7 @@ final class Checklist {
         "%-5s %s: %s%n",
         finding.level() == Finding.Level.OK ? level.toLowerCase(Locale.ROOT) : level,
         finding.subject(),
-        Table.harmless(Report.publishable(finding.text())));
+        Text.harmless(Report.publishable(finding.text())));
     out.flush();
   }
 

@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import io.chaintally.app.Logs;
 import io.chaintally.app.Trouble;
 import io.chaintally.chains.Moment;
+import io.chaintally.files.Text;
 import io.chaintally.prices.Pair;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -147,7 +148,7 @@ public final class Main {
     command
         .getErr()
         .println(
-            "chaintally: " + Table.harmless(CharMatcher.anyOf("\r\n").collapseFrom(message, ' ')));
+            "chaintally: " + Text.harmless(CharMatcher.anyOf("\r\n").collapseFrom(message, ' ')));
     command.getErr().flush();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.errorprone.annotations.FormatMethod;
 import io.chaintally.app.points.Batches;
 import io.chaintally.chains.Moment;
+import io.chaintally.files.Text;
 import io.chaintally.points.Horizon;
 import io.chaintally.points.Records;
 import io.chaintally.points.Sources;
@@ -73,7 +74,7 @@ abstract class ProgrammeCommand extends StoreCommand {
   /** A remark beside the answer, on standard error. */
   @FormatMethod
   final void note(String format, Object... values) {
-    commandLine().getErr().println(Table.harmless(String.format(Locale.ROOT, format, values)));
+    commandLine().getErr().println(Text.harmless(String.format(Locale.ROOT, format, values)));
     commandLine().getErr().flush();
   }
 

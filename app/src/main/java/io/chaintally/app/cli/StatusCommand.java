@@ -2,6 +2,7 @@ package io.chaintally.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.chaintally.files.Text;
 import java.io.IOException;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -26,7 +27,7 @@ final class StatusCommand extends AskCommand {
         providers, "provider", "state", "latencyMillis", "requests", "failures", "lastError");
     if (!problems.isEmpty()) {
       table.out().println();
-      problems.forEach(problem -> table.out().println(Table.harmless(problem.asText())));
+      problems.forEach(problem -> table.out().println(Text.harmless(problem.asText())));
     }
   }
 }

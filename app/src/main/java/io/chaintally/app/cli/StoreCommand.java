@@ -10,6 +10,7 @@ import io.chaintally.app.embedded.EmbeddedClickHouse;
 import io.chaintally.app.embedded.Platform;
 import io.chaintally.app.embedded.Ports;
 import io.chaintally.app.embedded.Services;
+import io.chaintally.files.Text;
 import io.chaintally.schemas.Failure;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -169,7 +170,7 @@ abstract class StoreCommand implements Callable<Integer> {
 
   @FormatMethod
   final void say(String format, Object... values) {
-    spec.commandLine().getOut().println(Table.harmless(String.format(Locale.ROOT, format, values)));
+    spec.commandLine().getOut().println(Text.harmless(String.format(Locale.ROOT, format, values)));
     spec.commandLine().getOut().flush();
   }
 }

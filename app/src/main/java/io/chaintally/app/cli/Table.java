@@ -41,10 +41,6 @@ record Table(PrintWriter out, Format format) {
           .with(JsonWriteFeature.ESCAPE_NON_ASCII)
           .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
 
-  static String harmless(String text) {
-    return Text.harmless(text);
-  }
-
   /** An amount in whole tokens, with every digit. In base units if the decimals are not known. */
   static JsonNode units(JsonNode amount, JsonNode decimals) {
     if (amount.isNull()) {
@@ -147,7 +143,7 @@ record Table(PrintWriter out, Format format) {
 
   private void printAligned(List<String> names, Iterator<List<JsonNode>> rows) {
     List<List<String>> lines = new ArrayList<>();
-    lines.add(Lists.transform(names, Table::harmless));
+    lines.add(Lists.transform(names, Text::harmless));
     rows.forEachRemaining(row -> lines.add(row.stream().map(cell -> text(cell, UNKNOWN)).toList()));
     List<String> formats = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
@@ -165,6 +161,6 @@ record Table(PrintWriter out, Format format) {
   private static String text(JsonNode cell, String ifNull) {
     return cell.isNull()
         ? ifNull
-        : harmless(cell.isContainerNode() ? cell.toString() : cell.asText());
+        : Text.harmless(cell.isContainerNode() ? cell.toString() : cell.asText());
   }
 }

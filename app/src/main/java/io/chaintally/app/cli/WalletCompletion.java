@@ -135,8 +135,8 @@ final class WalletCompletion implements Completer {
     for (Subject one : Sets.filter(known, any -> any.isAddress() ? addresses : hashes)) {
       String about = notes.find(Note.descriptionOf(one), one.id()).map(Note::value).orElse(null);
       if (starts(one.id(), word) || (about != null && folded(about).contains(folded(word)))) {
-        String hint = about == null ? null : Table.harmless(Text.shortened(about));
-        found.add(new Candidate(one.id(), Table.harmless(one.id()), null, hint, null, null, true));
+        String hint = about == null ? null : Text.harmless(Text.shortened(about));
+        found.add(new Candidate(one.id(), Text.harmless(one.id()), null, hint, null, null, true));
       }
     }
   }

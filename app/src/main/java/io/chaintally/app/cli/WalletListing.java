@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
+import io.chaintally.files.Text;
 import io.chaintally.wallet.ledger.Block;
 import io.chaintally.wallet.ledger.ChainView;
 import java.io.IOException;
@@ -40,9 +41,9 @@ record WalletListing(
 
   void print(Table table) throws IOException {
     if (table.format() == Table.Format.TABLE) {
-      above.forEach(line -> table.out().println(Table.harmless(line)));
+      above.forEach(line -> table.out().println(Text.harmless(line)));
       table.printRows(headings, cells(shown));
-      below.forEach(line -> table.out().println(Table.harmless(line)));
+      below.forEach(line -> table.out().println(Text.harmless(line)));
     } else if (chain == null) {
       table.printRows(fields, cells(rows));
     } else if (table.format() == Table.Format.JSON) {

@@ -176,13 +176,13 @@ final class WalletVisit implements AutoCloseable {
   }
 
   void say(String text) {
-    out().println(Table.harmless(text));
+    out().println(Text.harmless(text));
   }
 
   /** A remark beside the answer, on standard error. */
   void note(String text) {
     out().flush();
-    commandLine.getErr().println(Table.harmless(text));
+    commandLine.getErr().println(Text.harmless(text));
     commandLine.getErr().flush();
   }
 

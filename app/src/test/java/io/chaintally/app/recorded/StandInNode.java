@@ -98,7 +98,12 @@ final class StandInNode implements RpcHandler, AutoCloseable {
                       .orElseThrow(() -> RpcError.noSuchMethod(call.method()))
                   : named
                       .map(Answers::diffs)
-                      .filter(JsonNode::isArray).orElseThrow(() -> callTraces == null ? RpcError.noSuchMethod(call.method()) : RpcError.server("tracer not found"));
+                      .filter(JsonNode::isArray)
+                      .orElseThrow(
+                          () ->
+                              callTraces == null
+                                  ? RpcError.noSuchMethod(call.method())
+                                  : RpcError.server("tracer not found"));
           default ->
               Optional.ofNullable(state.get(call.method()))
                   .map(result -> result.apply(call))

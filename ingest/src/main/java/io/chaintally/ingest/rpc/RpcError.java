@@ -13,7 +13,6 @@ import java.util.regex.Pattern;
  */
 public record RpcError(int code, String message, long suggestedSpan) {
   private static final int METHOD_NOT_FOUND = -32601;
-  private static final int INVALID_PARAMS = -32602;
   private static final int INTERNAL_ERROR = -32603;
   private static final int TIMED_OUT = -32002;
   private static final int REPLY_TOO_LARGE = -32003;
@@ -121,10 +120,6 @@ public record RpcError(int code, String message, long suggestedSpan) {
 
   public boolean isUnsupported() {
     return !isRevert() && (code == METHOD_NOT_FOUND || says(UNSUPPORTED));
-  }
-
-  public boolean isInvalidParams() {
-    return code == INVALID_PARAMS;
   }
 
   public boolean isPruned() {

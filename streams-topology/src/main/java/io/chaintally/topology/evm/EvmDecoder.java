@@ -60,7 +60,10 @@ public final class EvmDecoder implements BlockDecoder {
     EvmTokens tokens = new EvmTokens(evm, readings, memory, into);
     TokenActivity coin =
         into.token(ChainFormat.NATIVE, () -> describeCoin(EvmNetwork.of(evm.getChainId()), evm));
-    ImmutableListMultimap<Integer, EvmPayment> payments = Multimaps.index(requireNonNullElse(evm.getPayments(), List.<EvmPayment>of()), EvmPayment::getTransaction);
+    ImmutableListMultimap<Integer, EvmPayment> payments =
+        Multimaps.index(
+            requireNonNullElse(evm.getPayments(), List.<EvmPayment>of()),
+            EvmPayment::getTransaction);
     int place = 0;
     for (EvmTransaction source : evm.getTransactions()) {
       Transaction transaction = transaction(source);
@@ -69,7 +72,7 @@ public final class EvmDecoder implements BlockDecoder {
         tokens.rememberCreation(transaction.getCreatedContract());
       }
       for (EvmPayment payment : payments.get(place)) {
-list(payment, coin, transaction.getHash(), into);
+        list(payment, coin, transaction.getHash(), into);
       }
       place++;
       tokens.apply(source.getReceipt().getLogs(), transaction.getHash());
