@@ -2,6 +2,7 @@ package io.chaintally.contracts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import io.chaintally.contracts.Bytecode.Place;
 import io.chaintally.contracts.StandardJson.Variant;
 import io.chaintally.contracts.Verified.Match;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Compiles one source, as often as it takes to say how it matches some deployed code. */
 record Comparison(Solc solc, Path compiler, StandardJson source, Deployment deployment) {
@@ -75,13 +77,16 @@ record Comparison(Solc solc, Path compiler, StandardJson source, Deployment depl
 
   private CompilerOutput compile(Target target, Variant variant)
       throws IOException, InterruptedException {
-    String file =
-        target.file() != null && source.files().contains(target.file()) ? target.file() : "*";
-    Map<String, ?> selection =
-        Map.of(file, Map.of(requireNonNullElse(target.contract(), "*"), CompilerOutput.WANTED));
+    // Compilers before 0.5 take no wildcard for the file beside a contract's name.
+    Set<String> files =
+        target.file() != null && source.files().contains(target.file())
+            ? Set.of(target.file())
+            : source.files();
+    Map<String, List<String>> wanted =
+        Map.of(requireNonNullElse(target.contract(), "*"), CompilerOutput.WANTED);
     try (Spool input = new Spool();
         Spool output = new Spool()) {
-      source.write(variant, source.files(), selection, input.file());
+      source.write(variant, source.files(), Maps.asMap(files, file -> wanted), input.file());
       solc.compile(compiler, input.file(), output.file());
       return new CompilerOutput(output.file(), deployed().length() / 2);
     }

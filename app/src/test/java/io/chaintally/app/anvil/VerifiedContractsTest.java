@@ -335,7 +335,7 @@ class VerifiedContractsTest {
     assertThat(page.locator("[aria-label=Source] code"))
         .containsText("// </pre><img src=x><U+200B>");
 
-    VISITOR.open(pages + "/transactions/" + hash);
+    VISITOR.open(pages + "/tx/" + hash);
     assertThat(page.locator("dt:text-is('lines') + dd")).hasText(new String[] {LINES, LINES});
   }
 

@@ -83,6 +83,13 @@ public final class PageRoutes {
     pages.put("/points/{programme}/rules", PointsPages::rules);
     pages.put("/points/{programme}/batches", PointsPages::batches);
     pages.put("/points/{programme}/addresses/{address}", PointsAccountPage::page);
+    // As EIP-3091 has wallets and Hardhat link to an explorer.
+    Map.of("address", "addresses", "block", "blocks", "token", "tokens", "tx", "transactions")
+        .forEach(
+            (theirs, ours) ->
+                pages.put(
+                    "/" + theirs + "/{id}",
+                    visit -> new View.Redirect(visit.to(ours, visit.text("id")))));
     pages.forEach(
         (path, page) -> routes.add(route("/{network}" + path, context -> serve(context, page))));
     routes.add(
