@@ -225,7 +225,7 @@ class StakePagesTest {
     VISITOR.use(
         serve(
             new ApiSettings(
-                Set.of(Feature.EXPLORER, Feature.EVENTS, Feature.EXPORT),
+                Set.of(Feature.EXPLORER, Feature.EVENTS, Feature.EXPORT, Feature.POINTS),
                 Access.DEFAULT,
                 Site.DEFAULT)));
     VISITOR.open(HOME);
