@@ -205,7 +205,8 @@ public final class Instance implements AutoCloseable {
     monitor.setWaiting(null);
     Stopwatch clock = Stopwatch.createStarted();
     Map<Pipeline, ProgressLine> alive =
-        new LinkedHashMap<>(Maps.toMap(pipelines, pipeline -> new ProgressLine(pipeline.name())));
+        new LinkedHashMap<>(
+            Maps.toMap(pipelines, pipeline -> new ProgressLine(pipeline.name(), pipeline::unit)));
     Throwable lastError = null;
     for (boolean ready = false; !stop.isDone(); Thread.sleep(TICK_MILLIS)) {
       boolean started = pipelines.stream().allMatch(Pipeline::hasStarted);

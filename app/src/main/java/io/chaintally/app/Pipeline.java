@@ -6,6 +6,7 @@ import io.chaintally.app.availability.AvailabilityWorker;
 import io.chaintally.app.embedded.Services;
 import io.chaintally.app.nft.NftJob;
 import io.chaintally.app.nft.NftWorker;
+import io.chaintally.chains.Heights;
 import io.chaintally.chains.evm.EvmFormat;
 import io.chaintally.ingest.Ingest;
 import io.chaintally.ingest.evm.availability.EvNode;
@@ -73,6 +74,7 @@ public final class Pipeline implements AutoCloseable {
   private final CompletableFuture<Throwable> failure;
   private volatile @Nullable IngestStage ingest;
   private volatile @Nullable NftJob nfts;
+  private volatile Heights heights = Heights.BLOCKS;
   private @Nullable LostRecords toRepair;
   private boolean repaired;
 
@@ -97,6 +99,11 @@ public final class Pipeline implements AutoCloseable {
 
   public String name() {
     return name;
+  }
+
+  /** What the network's heights count. */
+  String unit() {
+    return heights.unit();
   }
 
   /** Completes with the error that stopped it for good. */
@@ -179,6 +186,7 @@ public final class Pipeline implements AutoCloseable {
 
   private StageGroup prepare() throws ExecutionException, InterruptedException {
     NetworkPlan planned = plan.get();
+    heights = planned.served().format().heights();
     StoredNetwork network = planned.stored();
     Topics topics = services.topics(name, network.shards());
     Map<Stage, Supervisor<?>> stages = new EnumMap<>(Stage.class);

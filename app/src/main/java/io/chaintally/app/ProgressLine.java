@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Says now and then how far a network has come, how fast, and how long the rest will take. */
 final class ProgressLine {
@@ -19,12 +20,14 @@ final class ProgressLine {
   private record Sample(Duration time, long height) {}
 
   private final String network;
+  private final Supplier<String> unit;
   private final Deque<Sample> samples = new ArrayDeque<>();
   private Sample lastShown = new Sample(WHILE_BEHIND.negated(), -1);
   private boolean wasBehind = true;
 
-  ProgressLine(String network) {
+  ProgressLine(String network, Supplier<String> unit) {
     this.network = network;
+    this.unit = unit;
   }
 
   /**
@@ -49,7 +52,7 @@ final class ProgressLine {
     }
     wasBehind = behind;
     lastShown = new Sample(now, height);
-    String line = String.format(Locale.ROOT, "%s: block %,d", network, height);
+    String line = String.format(Locale.ROOT, "%s: %s %,d", network, unit.get(), height);
     return Optional.of(line + (behind ? outlook(status, openEnded) : ", up to date"));
   }
 
@@ -62,7 +65,7 @@ final class ProgressLine {
     double rate =
         blocks * 1e9 / samples.getLast().time().minus(samples.getFirst().time()).toNanos();
     long seconds = (long) Math.ceil((status.targetHeight() - status.indexedHeight()) / rate);
-    return String.format(Locale.ROOT, "%s, %,.1f blocks/s", target, rate)
+    return String.format(Locale.ROOT, "%s, %,.1f %ss/s", target, rate, unit.get())
         + (openEnded ? "" : ", " + roughly(seconds) + " left");
   }
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class ProgressLineTest {
   @Test
   void tellsTheRateAndTheTimeLeftAndThenThatItIsUpToDate() {
-    ProgressLine line = new ProgressLine("base");
+    ProgressLine line = new ProgressLine("base", () -> "block");
 
     assertThat(line.update(at(-1), false, Duration.ZERO)).isEmpty();
     assertThat(line.update(at(1_000), false, Duration.ofSeconds(1)))
@@ -24,11 +24,11 @@ class ProgressLineTest {
 
   @Test
   void promisesNoEndWhileTheNodeHoldsBlocksBack() {
-    ProgressLine line = new ProgressLine("dag");
+    ProgressLine line = new ProgressLine("dag", () -> "step");
 
-    assertThat(line.update(at(37_000), true, Duration.ZERO)).contains("dag: block 37,000");
+    assertThat(line.update(at(37_000), true, Duration.ZERO)).contains("dag: step 37,000");
     assertThat(line.update(at(37_500), true, Duration.ofSeconds(10)))
-        .contains("dag: block 37,500, 50.0 blocks/s");
+        .contains("dag: step 37,500, 50.0 steps/s");
   }
 
   private static Ingest.Status at(long height) {

@@ -103,6 +103,11 @@ abstract class AskCommand implements Callable<Integer> {
     return true;
   }
 
+  /** A height with the word for what this network's heights count, as in "block 7". */
+  final String worded(long height) {
+    return get(Map.of(), "status").at("/data/heights/unit").asText() + " " + height;
+  }
+
   /** A remark beside the answer, on standard error. */
   final void note(String text) {
     spec.commandLine().getErr().println(Text.harmless(text));

@@ -30,7 +30,7 @@ final class BalanceCommand extends AskCommand {
     JsonNode indexed = get(Map.of(), "status").get("indexedHeight");
     parameters.put("at", at != null ? at : indexed.isNull() ? null : indexed);
     JsonNode answer = list(Integer.MAX_VALUE, parameters, "addresses", address, "balances");
-    note("At block " + answer.get("height") + ".");
+    note("At " + worded(answer.get("height").asLong()) + ".");
     answer.get("data").findValues("reason").stream()
         .filter(JsonNode::isTextual)
         .distinct()

@@ -26,6 +26,7 @@ final class Comparison {
 
   private final Witness node;
   private final long height;
+  private final String place;
   private final String hash;
   private final ArrayNode differences = JsonNodeFactory.instance.arrayNode();
   private final Multimap<String, String> tokensByOmission = LinkedHashMultimap.create();
@@ -33,7 +34,8 @@ final class Comparison {
   private long supplies;
   private long tokens;
 
-  Comparison(Witness node, long height, String hash) {
+  Comparison(Witness node, long height, String place, String hash) {
+    this.place = place;
     this.node = node;
     this.height = height;
     this.hash = hash;
@@ -100,12 +102,11 @@ final class Comparison {
   /** The good news, or else a failure. */
   String conclude() {
     if (tokens == 0) {
-      throw new Failure(
-          "Nothing could be compared at block " + height, "Name another token or block");
+      throw new Failure("Nothing could be compared at " + place, "Name another token or block");
     }
     String scope =
-        "at block %d (balances compared: %d, supplies: %d, tokens: %d)"
-            .formatted(height, balances, supplies, tokens);
+        "at %s (balances compared: %d, supplies: %d, tokens: %d)"
+            .formatted(place, balances, supplies, tokens);
     if (differs()) {
       throw new Failure(
           "%d %s from the node %s"

@@ -65,7 +65,7 @@ final class DemoCommand implements Callable<Integer> {
           Home home = Home.embedded(folder, ports);
           Instance instance = new Instance(home.services(), settings, Host.DEFAULT_MAX_LAG, stop)) {
         home.serve(instance, api.settings(instance, List.of(chains.programme().file())));
-        List<NetworkPlan> plans = chains.plans();
+        List<NetworkPlan> plans = chains.plans(folder);
         Endpoints endpoints = home.start(instance, plans, Map.of());
         instance.run(
             false,

@@ -87,10 +87,10 @@ final class HoldersCommand extends AskCommand {
 
   private void describe(ExportSummary list, ExportFile file) {
     note(
-        "%s at block %d, %s, which is %s. Coverage is %s."
+        "%s at %s, %s, which is %s. Coverage is %s."
             .formatted(
                 list.token(),
-                list.height(),
+                worded(list.height()),
                 list.hash(),
                 list.isFinal() ? "final" : "NOT FINAL",
                 list.coverage()));
@@ -133,10 +133,10 @@ final class HoldersCommand extends AskCommand {
     JsonNode answer = list(requireNonNullElse(limit, 100), parameters, "tokens", id, "holders");
     JsonNode info = answer.get("token");
     note(
-        "%s at block %s: %d of %s known holders. Coverage is %s. %s"
+        "%s at %s: %d of %s known holders. Coverage is %s. %s"
             .formatted(
                 info.path("symbol").asText(id),
-                answer.get("height"),
+                worded(answer.get("height").asLong()),
                 answer.get("data").size(),
                 info.get("knownHolders"),
                 info.get("coverage").asText(),

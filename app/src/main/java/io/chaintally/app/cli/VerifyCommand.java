@@ -107,7 +107,7 @@ final class VerifyCommand extends AskCommand {
     String hash = maybeSkipped ? null : hashAt(height);
     Comparison comparison;
     try (Witness node = witness(status.get("chain").asText(), height, hash)) {
-      comparison = new Comparison(node, height, node.hash());
+      comparison = new Comparison(node, height, worded(height), node.hash());
       for (String id : named != null ? List.of(tokenId(named)) : chooseTokens()) {
         JsonNode info = get(Map.of("at", height), "tokens", id).get("data");
         long holders = info.get("knownHolders").asLong();

@@ -41,6 +41,11 @@ final class AlgorandDemo implements DemoChain {
   }
 
   @Override
+  public String nodeUrl() {
+    return node.url();
+  }
+
+  @Override
   public void close() {
     node.close();
     chain.close();

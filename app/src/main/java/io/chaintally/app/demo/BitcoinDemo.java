@@ -48,6 +48,11 @@ final class BitcoinDemo implements DemoChain {
   }
 
   @Override
+  public String nodeUrl() {
+    return node.url().toString();
+  }
+
+  @Override
   public void close() {
     node.close();
   }

@@ -16,6 +16,8 @@ interface DemoChain extends AutoCloseable {
 
   NetworkPlan plan();
 
+  String nodeUrl();
+
   @Override
   void close();
 }

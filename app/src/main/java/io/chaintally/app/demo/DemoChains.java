@@ -2,6 +2,7 @@ package io.chaintally.app.demo;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.util.concurrent.MoreExecutors;
+import io.chaintally.app.DataFolder;
 import io.chaintally.app.NetworkPlan;
 import io.chaintally.app.embedded.PrivateFiles;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -58,8 +60,15 @@ public final class DemoChains implements AutoCloseable {
     return programme;
   }
 
-  public List<NetworkPlan> plans() {
-    return chains.stream().map(DemoChain::plan).toList();
+  /** Each chain's plan, whose node is noted in the folder for verify. */
+  public List<NetworkPlan> plans(DataFolder folder) {
+    List<NetworkPlan> plans = new ArrayList<>();
+    for (DemoChain chain : chains) {
+      NetworkPlan plan = chain.plan();
+      folder.saveNodes(plan.name(), List.of(new DataFolder.Node(chain.nodeUrl(), Map.of(), null)));
+      plans.add(plan);
+    }
+    return plans;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It runs until close.

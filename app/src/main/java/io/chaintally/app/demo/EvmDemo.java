@@ -58,6 +58,11 @@ final class EvmDemo implements DemoChain {
   }
 
   @Override
+  public String nodeUrl() {
+    return node.url().toString();
+  }
+
+  @Override
   public void close() {
     node.close();
   }

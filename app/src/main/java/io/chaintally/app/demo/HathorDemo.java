@@ -34,6 +34,11 @@ final class HathorDemo implements DemoChain {
   }
 
   @Override
+  public String nodeUrl() {
+    return node.url();
+  }
+
+  @Override
   public void close() {
     node.close();
   }

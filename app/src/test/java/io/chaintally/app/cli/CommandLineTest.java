@@ -85,6 +85,11 @@ class CommandLineTest {
         demo.awaitOutput("demo-algorand: block");
         assertThat(Chaintally.run("stake", "--data", folder, "--limit", 2).out().lines())
             .hasSize(3);
+        if (start == 1) {
+          demo.awaitOutput("demo-hathor: step");
+          assertThat(Chaintally.run("verify", "--data", folder, "--network", "demo-cosmos").err())
+              .contains("No difference from the node");
+        }
         Outcome stopped = demo.stop();
         assertThat(stopped.out()).contains("simulated", "/tokens/native/holders");
         assertThat(stopped.status()).isZero();
