@@ -49,6 +49,12 @@ class CallTracesTest {
         }
       }
     }
+    // Mesh lists coins that a self-destruct destroys as a debit without a credit.
+    for (int i = 0; i < expected.size(); i += 2) {
+      if (expected.get(i).startsWith("selfdestruct") && expected.get(i + 1).contains(" -")) {
+        expected.remove(i);
+      }
+    }
     JsonNode file = Recordings.json(name + ".json.gz");
 
     assertThat(payments(Answers.of(file), file.at("/traces/callTracer")))

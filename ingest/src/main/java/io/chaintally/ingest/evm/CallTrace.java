@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +107,12 @@ record CallTrace(boolean failed, List<EvmPayment> payments) {
         payments.subList(earlier, payments.size()).clear();
         return Outcome.FAILED;
       }
-      if (PAYING.contains(type) && value != null && Amounts.unsigned(value).signum() > 0) {
+      // A contract that names itself as its heir pays nobody.
+      boolean paysNobody = type.equals("selfdestruct") && Objects.equals(from, to);
+      if (PAYING.contains(type)
+          && !paysNobody
+          && value != null
+          && Amounts.unsigned(value).signum() > 0) {
         payments.add(new EvmPayment(0, number, type, party(from), party(to), value, gas, gasUsed));
       }
       return Outcome.SUCCEEDED;
