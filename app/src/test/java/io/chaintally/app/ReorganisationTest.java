@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.chaintally.app.testing.Expected;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.simnode.evm.ChainConfig;
@@ -95,6 +96,8 @@ class ReorganisationTest {
               int checked = 0;
               for (; mining.get(); checked++) {
                 checkOneAnswer(chain, indexer, checked);
+                // Without a pause it would take a core from the pipeline.
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(40));
               }
               return checked;
             },

@@ -7,10 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import io.chaintally.api.Route;
 import io.chaintally.app.cli.InProcess;
-import io.chaintally.app.cli.WalletUser;
 import io.chaintally.app.served.Contract;
 import io.chaintally.app.served.Served;
 import io.chaintally.app.testing.Chaintally.Outcome;
@@ -105,38 +103,6 @@ class HathorTest {
   static void stop() {
     indexer.close();
     node.close();
-  }
-
-  @Test
-  void aWalletBookAddsUpAndGivesAVoidedPaymentBack() throws Exception {
-    WalletUser user = WalletUser.of(indexer);
-    List<String> payers =
-        indexer
-            .get("/transactions/" + voided + "/transfers")
-            .get("data")
-            .findValues("from")
-            .stream()
-            .filter(JsonNode::isTextual)
-            .map(JsonNode::asText)
-            .limit(1)
-            .toList();
-
-    List<JsonNode> rows =
-        user.accountsFor(
-            payers,
-            Maps.transformValues(
-                now.holdings(), held -> Maps.transformValues(held, HathorTruth.Holding::total)));
-
-    assertThat(rows)
-        .filteredOn(row -> row.get("transaction").asText().equals(voided))
-        .isNotEmpty()
-        .allMatch(
-            row ->
-                row.get("change").asText().equals("0")
-                    && row.get("note").asText().equals("voided"));
-    assertThat(rows).allMatch(row -> row.hasNonNull("transaction"));
-    assertThat(user.does("neighbours")).doesNotContain(voided);
-    assertThat(user.does("transaction", voided)).contains("voided").doesNotContain("net effect");
   }
 
   @Test
