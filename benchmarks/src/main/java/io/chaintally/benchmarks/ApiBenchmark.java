@@ -143,9 +143,7 @@ final class ApiBenchmark implements Callable<Integer> {
     print("From a new block at the node until the API shows it", delay);
     Stopwatch auditing = Stopwatch.createStarted();
     Duration before = chaintally.cpu();
-    while (!chaintally.get("/status").at("/data/done").asBoolean()) {
-      Thread.sleep(1_000);
-    }
+    chaintally.awaitAudits();
     print(
         "The audit of every token, once the chain stands still",
         "%d s, %d ms of CPU"

@@ -69,6 +69,13 @@ final class Following implements AutoCloseable {
     }
   }
 
+  /** Once the chain stands still, every token is audited. */
+  void awaitAudits() throws IOException, InterruptedException {
+    while (!get("/status").at("/data/done").asBoolean()) {
+      Thread.sleep(1_000);
+    }
+  }
+
   /** The body of a successful answer, for a path under the network's prefix or for /api. */
   byte[] bytes(String path) throws IOException, InterruptedException {
     return send(

@@ -134,6 +134,7 @@ final class RoutesBenchmark implements Callable<Integer> {
       this.folder = folder;
       this.head = head;
       chaintally.awaitHeight(head, Duration.ofMillis(250));
+      chaintally.awaitAudits();
       subjects = Subjects.of(chaintally.running(), head);
     }
 
