@@ -18,7 +18,7 @@ public final class Blocks {
   public static final Parameter BLOCK = Parameter.text("block", "A block's height or hash.");
 
   private static final Finder.Source SOURCE =
-      new Finder.Source("_blocks_at", "*", "0 AS ordinal, '' AS label", false);
+      new Finder.Source("_blocks", "*", "0 AS ordinal, '' AS label", false);
 
   public record BlockInfo(
       long height,

@@ -21,7 +21,7 @@ public final class Changes {
 
   private static final Finder.Source SOURCE =
       new Finder.Source(
-          "_changes_at",
+          "_changes",
           "height, time, token, delta_sign, delta_size, balance, correction",
           "sequence AS ordinal, token AS label",
           true);

@@ -36,9 +36,9 @@ public final class Finder {
    * What is selected.
    *
    * @param order a number and a text, named ordinal and label, that order one block's rows
-   * @param byToken whether the view is sorted by token first
+   * @param byToken whether the table is sorted by token first
    */
-  public record Source(String view, String columns, String order, boolean byToken) {
+  public record Source(String table, String columns, String order, boolean byToken) {
     public static final String BY_POSITION = "position AS ordinal, '' AS label";
   }
 
@@ -234,17 +234,20 @@ public final class Finder {
     }
     String indexed =
         source.byToken() ? ofTokens(blocks, bound) : "height IN {heights:Array(UInt64)}";
+    // A batch that was sent twice has its rows twice. FINAL would drop them at a fifth more time.
     return reading.rows(
         """
-        SELECT %1$s, %2$s FROM %3$s(position = {position:UInt64})
+        SELECT %1$s, %2$s FROM %3$s
         WHERE height BETWEEN {first:UInt64} AND {last:UInt64} AND %4$s AND %5$s AND %6$s
-        ORDER BY height %7$s, ordinal %7$s, label %7$s LIMIT %8$d
-        SETTINGS use_skip_indexes_if_final_exact_mode = 0, optimize_read_in_order = 0
+            AND sequence <= {position:UInt64}
+            AND sequence NOT IN (SELECT sequence FROM _reverts WHERE reverted_by <= {position:UInt64})
+        ORDER BY height %7$s, ordinal %7$s, label %7$s LIMIT 1 BY height, ordinal, label LIMIT %8$d
+        SETTINGS optimize_read_in_order = 0
         """
             .formatted(
                 source.columns(),
                 source.order(),
-                source.view(),
+                source.table(),
                 indexed,
                 condition,
                 beyond,

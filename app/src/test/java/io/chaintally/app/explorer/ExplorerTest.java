@@ -619,7 +619,10 @@ class ExplorerTest {
   @Test
   @Order(0)
   void entriesThatStandTwiceCountOnce() {
-    for (String table : List.of("_lookups", "_items")) {
+    for (String table :
+        List.of(
+            "_lookups", "_items", "_blocks", "_transactions", "_logs", "_transfers", "_changes")) {
+      indexer.sql("SYSTEM STOP MERGES " + table, EmbeddedClickHouse.User.SINK);
       indexer.sql(
           "INSERT INTO %1$s SELECT * FROM %1$s".formatted(table), EmbeddedClickHouse.User.SINK);
     }

@@ -33,7 +33,7 @@ public final class Logs {
   private static final Pattern TOPIC = Pattern.compile("(?:0x)?([0-9a-f]{64}|[0-9a-f]{40})");
   private static final Finder.Source SOURCE =
       new Finder.Source(
-          "_logs_at",
+          "_logs",
           "height, time, position, tx_hash, log_index, address, lower(hex(topics)) AS topic_digits, lower(hex(data)) AS data_digits",
           Finder.Source.BY_POSITION,
           false);

@@ -145,7 +145,7 @@ public final class Transactions {
     FullScope.require(reading, "transactions");
     String columns = TransactionInfo.columns(withInput) + ", " + Voids.column(reading);
     return new Finder(
-        new Finder.Source("_transactions_at", columns, Finder.Source.BY_POSITION, false),
+        new Finder.Source("_transactions", columns, Finder.Source.BY_POSITION, false),
         kind,
         subject);
   }

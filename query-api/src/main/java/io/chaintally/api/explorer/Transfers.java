@@ -29,7 +29,7 @@ public final class Transfers {
       "from_address = {address:String} OR to_address = {address:String}";
   private static final Finder.Source SOURCE =
       new Finder.Source(
-          "_transfers_at",
+          "_transfers",
           "height, time, position, tx_hash, log_index, token, from_address, to_address, amount, item_id,"
               + " input_index, output_index, spent_hash, call_number, call_type, call_gas, call_gas_used",
           Finder.Source.BY_POSITION,
