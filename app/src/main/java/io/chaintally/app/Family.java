@@ -41,7 +41,7 @@ public enum Family {
   }
 
   public Estimate.Pace pace() {
-    return this == BITCOIN ? new Estimate.Pace(9_000, 1_200) : new Estimate.Pace(13_000, 900);
+    return this == BITCOIN ? new Estimate.Pace(10_000, 1_300) : new Estimate.Pace(13_000, 900);
   }
 
   ChainFormat format(StoredNetwork network) {

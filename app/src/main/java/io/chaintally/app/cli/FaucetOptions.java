@@ -1,11 +1,13 @@
 package io.chaintally.app.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.io.ByteStreams;
+import com.google.common.io.CharStreams;
 import io.chaintally.app.faucet.FaucetKey;
 import io.chaintally.app.faucet.FaucetSettings;
+import io.chaintally.files.Text;
 import io.chaintally.ingest.rpc.RpcClient;
 import io.chaintally.schemas.Failure;
 import java.io.IOException;
@@ -100,7 +102,7 @@ final class FaucetOptions {
       return text;
     }
     try (InputStream in = Files.newInputStream(keyFile)) {
-      return new String(in.readNBytes(MAX_KEY_BYTES), UTF_8);
+      return CharStreams.toString(Text.reader(ByteStreams.limit(in, MAX_KEY_BYTES)));
     } catch (IOException e) {
       // Without the path or the cause: the key itself may have been given in its place.
       throw new Failure(

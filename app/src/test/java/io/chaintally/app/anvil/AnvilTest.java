@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import io.chaintally.app.cli.WalletUser;
 import io.chaintally.app.testing.Indexer;
 import io.chaintally.chains.Scope;
 import java.math.BigInteger;
@@ -111,6 +112,21 @@ class AnvilTest {
     assertThat(account("txlistinternal&sort=desc&offset=2&page=2&address=" + payer))
         .isEqualTo(Lists.reverse(ofPayer).subList(2, 4));
     assertThat(account("tokentx&address=" + payer)).isEmpty();
+  }
+
+  @Test
+  void aWalletBookCountsEachPaymentOfTheCoinOnce() throws Exception {
+    List<String> owned = List.of(Scenario.CAROL, Scenario.created(Scenario.CAROL, 0));
+
+    List<JsonNode> rows =
+        WalletUser.of(withGenesis)
+            .accountsFor(
+                owned, Map.of("native", Maps.toMap(owned, one -> node.coins(one, node.height()))));
+
+    assertThat(rows)
+        .filteredOn(row -> row.get("height").asLong() > 0)
+        .hasSizeGreaterThan(3)
+        .allMatch(row -> row.hasNonNull("transaction"));
   }
 
   private static List<JsonNode> account(String action) {
