@@ -40,7 +40,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(value = 3, unit = TimeUnit.HOURS)
 class ChaosTest {
-  private static final int KILLS = Integer.getInteger("chaos.kills", 7);
+  private static final int SHORT_RUN = 6;
+  private static final int KILLS = Integer.getInteger("chaos.kills", SHORT_RUN);
   private static final long SEED = Long.getLong("chaos.seed", 1);
   private static final int WHOLE_KILLS = KILLS * 3 / 10;
   private static final Duration PATIENCE = Duration.ofMinutes(4);
@@ -52,7 +53,9 @@ class ChaosTest {
 
   @Test
   void eachStageTheBrokerAndTheEngineAreKilled() throws Exception {
-    try (LiveChains chains = LiveChains.ofEveryFamily(SEED);
+    // The short run leaves three of the families to the other test.
+    try (LiveChains chains =
+            KILLS > SHORT_RUN ? LiveChains.ofEveryFamily(SEED) : LiveChains.ofTwoFamilies(SEED);
         Deployment deployment = new Deployment(folder, chains.config(folder))) {
       Map<String, Chaintally> stages = new HashMap<>();
       for (String stage : List.of("ingest", "topology", "sink")) {
